@@ -1,0 +1,8 @@
+/* lumenfit: vessel networks from 3-D angiograms. This header includes all the others. */
+#ifndef LUMENFIT_H
+#define LUMENFIT_H
+
+#include <lumenfit/extractor.h>
+#include <lumenfit/phantom.h>
+
+#endif

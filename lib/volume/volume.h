@@ -1,0 +1,38 @@
+/* The inside of a volume, for the library's own use. */
+#ifndef LF_VOLUME_H
+#define LF_VOLUME_H
+
+#include "lib/base/vec.h"
+
+#include <lumenfit/volume.h>
+#include <stddef.h>
+
+struct lf_volume {
+    lf_volume_layout layout; /* with a slope that is never 0 */
+    lf_affine to_world, to_index;
+    const void *voxels;
+    void *owned; /* freed with the volume */
+    char warning[512];
+};
+
+size_t lf_voxel_size(lf_voxel_type type);
+
+static inline int64_t lf_voxel_count(const lf_volume_layout *layout)
+{
+    return layout->size[0] * layout->size[1] * layout->size[2];
+}
+
+/* Checks the size and the orientation against what the library can work with. */
+lf_status lf_volume_check_layout(const lf_volume_layout *layout, lf_error *err);
+
+/* (stored - zero) * gain for `count` voxels from number `first`. A voxel that is not finite gives 0. */
+void lf_volume_convert(const lf_volume *volume, int64_t first, int count, double zero, double gain, float *out);
+
+/* The same between the voxels, by trilinear interpolation at `count` indices. The border continues outward. */
+void lf_volume_interpolate(const lf_volume *volume, const lf_vec *indices, int count, double zero, double gain,
+                           double *out);
+
+/* Whether a world position lies inside some voxel. */
+bool lf_volume_contains(const lf_volume *volume, lf_vec world);
+
+#endif
