@@ -1,0 +1,232 @@
+/* The point-wise formulas. OpenCL C compiles them in float, and C in double with libm.
+ *
+ * They are straight-line code without calls, since PoCL vectorises nothing else across work-items. */
+#ifndef LF_FORMULAS_H
+#define LF_FORMULAS_H
+
+#ifdef __OPENCL_VERSION__
+
+typedef float lf_real;
+typedef float8 lf_run; /* the values of a run of voxels, where a kernel works on several at once */
+#define LF_GLOBAL global
+#define LF_LOCAL local
+#define LF_INLINE static inline __attribute__((always_inline))
+
+/* PoCL 3.1 does not vectorise work-items across log() or exp(): 45 ns a voxel, and 10 with these two. */
+LF_INLINE float lf_log(float x)
+{
+    int exponent = (as_int(x) - 0x3f3504f3) >> 23; /* leaves a mantissa from sqrt(1/2) to sqrt(2) */
+    float mantissa = as_float(as_int(x) - exponent * (1 << 23));
+    float s = (mantissa - 1) / (mantissa + 1), s2 = s * s;
+    return (float)exponent * 0.69314718f + s * (2 + s2 * (0.66666667f + s2 * (0.4f + s2 * 0.2960f)));
+}
+
+/* For x within 80 of zero. */
+LF_INLINE float lf_exp(float x)
+{
+    int exponent = (int)(x * 1.44269504f + 127.5f);
+    float r = x - (float)(exponent - 127) * 0.69314718f;
+    float series =
+        1 + r * (1 + r * (0.5f + r * (0.16666667f + r * (0.04166667f + r * (0.00836915f + r * 0.00139486f)))));
+    return series * as_float(exponent << 23);
+}
+
+#else
+
+#include "cl/layout.h"
+
+#include <math.h>
+
+typedef double lf_real;
+typedef double lf_run;
+#define LF_GLOBAL
+#define LF_LOCAL
+#define LF_INLINE static inline
+#define lf_log log
+#define lf_exp exp
+
+#endif
+
+#define LF_LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define LF_GREATER(a, b) ((a) > (b) ? (a) : (b))
+
+LF_INLINE lf_real lf_within(lf_real x, lf_real low, lf_real high)
+{
+    return LF_LESSER(LF_GREATER(x, low), high);
+}
+
+/* The nearest of 0 to size - 1. */
+LF_INLINE int lf_inside(int index, int size)
+{
+    return index < 0 ? 0 : LF_LESSER(index, size - 1);
+}
+
+/* ---- Tracing cost ---- */
+
+#define LF_COST_FLOOR 0.05f /* added to the middleness, so that the background has a finite cost */
+
+/* What the scales seen so far, finest first, say about a voxel. It starts as zeros. */
+typedef struct {
+    lf_run middleness; /* near 1 on a vessel's axis, and 0 outside */
+    lf_run wall;       /* how clearly a finer scale sees a wall here */
+    lf_run votes, weighted_scale;
+} lf_evidence;
+
+/* `peak` is minus half the Laplacian and `slope` the gradient's length, both in units of the scale. */
+LF_INLINE void lf_weigh_scale(lf_evidence *e, LF_GLOBAL const lf_scale_plan *plan, int scale, lf_run peak, lf_run slope)
+{
+    const lf_run zero = 0;
+    lf_run middleness = plan->weight * (peak - 0.2f * slope - e->wall);
+    middleness = LF_GREATER(middleness, zero);
+    lf_run vote = middleness * middleness + 1e-6f / (lf_real)(1 + 16 * scale);
+    vote *= vote;
+    e->votes += vote;
+    e->weighted_scale += vote * (lf_real)scale;
+    e->middleness = LF_GREATER(e->middleness, middleness);
+    lf_run wall = slope - peak - plan->floor;
+    e->wall = LF_GREATER(e->wall, wall);
+}
+
+LF_INLINE lf_run lf_cost_of(lf_run middleness)
+{
+    lf_run ease = LF_COST_FLOOR + middleness;
+    return 1 / (ease * ease * ease);
+}
+
+/* ---- Projection ---- */
+
+/* The squared distance from (x, y, z) to a segment. `along` receives the place on its axis, which is not clamped. */
+LF_INLINE lf_run lf_segment_distance2(LF_GLOBAL const lf_segment *segment, lf_run x, lf_run y, lf_run z, lf_run *along)
+{
+    const lf_run zero = 0, length = segment->length;
+    x -= segment->start[0];
+    y -= segment->start[1];
+    z -= segment->start[2];
+    *along = x * segment->axis[0] + y * segment->axis[1] + z * segment->axis[2];
+    lf_run foot = LF_GREATER(*along, zero);
+    foot = LF_LESSER(foot, length);
+    x -= foot * segment->axis[0];
+    y -= foot * segment->axis[1];
+    z -= foot * segment->axis[2];
+    return x * x + y * y + z * z;
+}
+
+/* A voxel in its line's frame. */
+typedef struct {
+    lf_real along, u, v;
+} lf_local;
+
+LF_INLINE lf_local lf_localise(LF_GLOBAL const lf_line *line, int place)
+{
+    const int mask = (1 << LF_BOX_BITS) - 1;
+    lf_real i = (lf_real)(place & mask), j = (lf_real)(place >> LF_BOX_BITS & mask),
+            k = (lf_real)(place >> 2 * LF_BOX_BITS);
+    lf_real x = i * line->step[0][0] + j * line->step[1][0] + k * line->step[2][0] - line->segment.start[0];
+    lf_real y = i * line->step[0][1] + j * line->step[1][1] + k * line->step[2][1] - line->segment.start[1];
+    lf_real z = i * line->step[0][2] + j * line->step[1][2] + k * line->step[2][2] - line->segment.start[2];
+    lf_local local_place = {x * line->segment.axis[0] + y * line->segment.axis[1] + z * line->segment.axis[2],
+                            x * line->across[0][0] + y * line->across[0][1] + z * line->across[0][2],
+                            x * line->across[1][0] + y * line->across[1][1] + z * line->across[1][2]};
+    return local_place;
+}
+
+LF_INLINE int lf_pack_place(int i, int j, int k)
+{
+    return i | j << LF_BOX_BITS | k << 2 * LF_BOX_BITS;
+}
+
+/* A value at the direction (u, v), interpolated between the sectors'. Sector 0 lies along u. */
+LF_INLINE lf_real lf_by_direction(LF_GLOBAL const float *sectors, lf_real u, lf_real v)
+{
+    lf_real size_u = LF_GREATER(u, -u), size_v = LF_GREATER(v, -v);
+    lf_real s = (size_v - size_u) / (size_u + size_v + 1e-9f);
+    lf_real turn = 0.5f + s * (0.6205f - 0.1205f * s * s); /* the angle in right angles, to 0.3 degrees */
+    turn = u < 0 ? 2 - turn : turn;
+    turn = (v < 0 ? 4 - turn : turn) * (0.25f * LF_SECTORS);
+    int sector = (int)turn;
+    lf_real before = sectors[sector & (LF_SECTORS - 1)], after = sectors[(sector + 1) & (LF_SECTORS - 1)];
+    return before + (turn - (lf_real)sector) * (after - before);
+}
+
+/* ---- Normal equations ---- */
+
+/* The lumen's share of a voxel's value, and its derivatives. */
+typedef struct {
+    lf_real share, by_distance, by_radius, by_shape;
+} lf_share;
+
+/* The chance that a Gaussian of width blur * stretch, centred `distance` from the axis, falls within `radius`. */
+LF_INLINE lf_share lf_disc(LF_GLOBAL const float *table, lf_real distance, lf_real radius, lf_real blur,
+                           lf_real stretch)
+{
+    const lf_real per_sigma = 0.5f * LF_DISC_COLUMNS / LF_DISC_REACH;
+    lf_real sigma = blur * stretch, inverse = 1 / sigma, inverse_sum = 1 / (sigma + radius);
+    lf_real outside = (distance - radius) * inverse;
+    lf_real x = lf_within((outside + LF_DISC_REACH) * per_sigma, 0, LF_DISC_COLUMNS - 0.001f);
+    lf_real y = lf_within(sigma * inverse_sum * LF_DISC_ROWS, 0, LF_DISC_ROWS - 0.001f);
+    int column = (int)x, row = (int)y, at = row * (LF_DISC_COLUMNS + 1) + column;
+    x -= (lf_real)column;
+    y -= (lf_real)row;
+    lf_real corner = table[at], by_x = table[at + 1] - corner, by_y = table[at + LF_DISC_COLUMNS + 1] - corner;
+    lf_real twist = table[at + LF_DISC_COLUMNS + 2] - corner - by_x - by_y;
+    by_y += twist * x;
+    lf_real by_distance = (by_x + twist * y) * per_sigma * inverse;
+    lf_real by_width = by_y * LF_DISC_ROWS * inverse_sum * inverse_sum;
+    lf_share share = {corner + by_x * x + by_y * y, by_distance, -by_distance - by_width * sigma,
+                      stretch * (by_width * radius - by_distance * outside)};
+    return share;
+}
+
+/* 1 / (1 + (distance / radius)^(2 order)), equation 7 of the paper. */
+LF_INLINE lf_share lf_butterworth_share(lf_real distance, lf_real radius, lf_real order)
+{
+    lf_real logarithm = 2 * lf_log(distance / radius);
+    lf_real power = lf_exp(lf_within(order * logarithm, -30, 30)); /* keeps far voxels clear of denormals */
+    lf_real value = 1 / (1 + power), fall = power * value * value;
+    lf_share share = {value, -2 * order * fall / distance, 2 * order * fall / radius, -logarithm * fall};
+    return share;
+}
+
+typedef struct {
+    int place; /* in its line's box */
+    lf_real value, offset, doubt;
+} lf_sample;
+
+/* Writes a voxel's derivatives and residual, times `scale` and the root of its weight, `stride` apart. The voxel keeps
+ * the place along the line that projection gave it. `disc` is the table, or unused for the Butterworth profile. */
+LF_INLINE void lf_row(LF_GLOBAL const lf_line *line, LF_GLOBAL const lf_parameters *parameters, lf_sample sample,
+                      LF_GLOBAL const float *disc, int is_disc, lf_real scale, LF_LOCAL lf_real *row, int stride)
+{
+    LF_GLOBAL const float *p = parameters->value;
+    lf_local at = lf_localise(line, sample.place);
+    lf_real foot = lf_within(at.along, 0, line->segment.length), beyond = at.along - foot;
+    lf_real t = foot / line->segment.length, s = 1 - t;
+    lf_real stretch =
+        sqrt((at.u * (line->stretch[0] * at.u + line->stretch[1] * at.v) + line->stretch[2] * at.v * at.v + 1e-6f) /
+             (at.u * at.u + at.v * at.v + 1e-6f));
+
+    lf_real u = at.u - s * p[LF_SHIFT_U] - t * p[LF_SHIFT_U + 1], v = at.v - s * p[LF_SHIFT_V] - t * p[LF_SHIFT_V + 1];
+    lf_real distance = sqrt(u * u + v * v + beyond * beyond + 1e-6f);
+    lf_real radius = s * p[LF_RADIUS] + t * p[LF_RADIUS + 1];
+    lf_real background = s * p[LF_BACKGROUND] + t * p[LF_BACKGROUND + 1] + sample.offset;
+    lf_real contrast = s * p[LF_LUMEN] + t * p[LF_LUMEN + 1] - background;
+    lf_share lumen = is_disc ? lf_disc(disc, distance, radius, p[LF_SHAPE], stretch)
+                             : lf_butterworth_share(distance, radius, p[LF_SHAPE]);
+    lf_real residual = sample.value - background - contrast * lumen.share;
+
+    lf_real doubt = sample.doubt * (1 - lumen.share), excess = residual * parameters->per_cutoff;
+    scale /= sqrt(1 + doubt * doubt) * (1 + excess * excess);
+    lf_real by_shift = -contrast * lumen.by_distance / distance * scale;
+#define LF_AT_ENDS(parameter, derivative)                                                                              \
+    row[(parameter)*stride] = s * (derivative);                                                                        \
+    row[((parameter) + 1) * stride] = t * (derivative)
+    LF_AT_ENDS(LF_SHIFT_U, by_shift * u);
+    LF_AT_ENDS(LF_SHIFT_V, by_shift * v);
+    LF_AT_ENDS(LF_RADIUS, contrast * lumen.by_radius * scale);
+    LF_AT_ENDS(LF_BACKGROUND, (1 - lumen.share) * scale);
+    LF_AT_ENDS(LF_LUMEN, lumen.share * scale);
+    row[LF_SHAPE * stride] = contrast * lumen.by_shape * scale;
+    row[LF_RESIDUAL * stride] = residual * scale;
+}
+
+#endif

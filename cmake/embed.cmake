@@ -1,0 +1,10 @@
+# Joins the files in SOURCES into OUTPUT.cl, and writes that as a C array to OUTPUT.c.
+set(text "")
+foreach(source IN LISTS SOURCES)
+  file(READ "${source}" part)
+  string(APPEND text "${part}")
+endforeach()
+file(WRITE "${OUTPUT}.cl" "${text}")
+string(HEX "${text}" hex)
+string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+file(WRITE "${OUTPUT}.c" "const unsigned char lf_kernel_source[] = {${bytes}0};\n")
