@@ -65,6 +65,8 @@ LF_INLINE int lf_inside(int index, int size)
 
 #define LF_COST_FLOOR 0.05f /* added to the middleness, so that the background has a finite cost */
 
+#define LF_PLAIN_VESSEL 0.5f /* the middleness above which one axis is about as good as another */
+
 /* What the scales seen so far, finest first, say about a voxel. It starts as zeros. */
 typedef struct {
     lf_run middleness; /* near 1 on a vessel's axis, and 0 outside */
@@ -72,11 +74,20 @@ typedef struct {
     lf_run votes, weighted_scale;
 } lf_evidence;
 
-/* `peak` is minus half the Laplacian and `slope` the gradient's length, both in units of the scale. */
-LF_INLINE void lf_weigh_scale(lf_evidence *e, LF_GLOBAL const lf_scale_plan *plan, int scale, lf_run peak, lf_run slope)
+/* The blurred image's derivatives, in units of the scale. */
+typedef struct {
+    lf_run x, y, z, xx, yy, zz, xy, xz, yz;
+} lf_jet;
+
+/* Across a vessel the image falls away in two directions, and across a plate of bone or a wall in one. The mean of the
+ * Hessian's two curvatures cannot tell them apart, and their geometric mean, from its second invariant, can. */
+LF_INLINE void lf_weigh_scale(lf_evidence *e, LF_GLOBAL const lf_scale_plan *plan, int scale, const lf_jet *d)
 {
     const lf_run zero = 0;
-    lf_run middleness = plan->weight * (peak - 0.2f * slope - e->wall);
+    lf_run slope = sqrt(d->x * d->x + d->y * d->y + d->z * d->z), peak = -0.5f * (d->xx + d->yy + d->zz);
+    lf_run roundness = d->xx * d->yy + d->zz * (d->xx + d->yy) - d->xy * d->xy - d->xz * d->xz - d->yz * d->yz;
+    roundness = sqrt(LF_GREATER(roundness, zero) + 1e-6f);
+    lf_run middleness = plan->weight * (peak + 0.75f * (LF_LESSER(roundness, peak) - peak) - 0.18f * slope - e->wall);
     middleness = LF_GREATER(middleness, zero);
     lf_run vote = middleness * middleness + 1e-6f / (lf_real)(1 + 16 * scale);
     vote *= vote;
@@ -87,9 +98,11 @@ LF_INLINE void lf_weigh_scale(lf_evidence *e, LF_GLOBAL const lf_scale_plan *pla
     e->wall = LF_GREATER(e->wall, wall);
 }
 
+/* Middleness levels off, or a path would pay to cross into a touching neighbour whose axis is only a little clearer. */
 LF_INLINE lf_run lf_cost_of(lf_run middleness)
 {
-    lf_run ease = LF_COST_FLOOR + middleness;
+    lf_run ratio = middleness * middleness / (LF_PLAIN_VESSEL * LF_PLAIN_VESSEL);
+    lf_run ease = LF_COST_FLOOR + middleness / sqrt(sqrt(1 + ratio * ratio));
     return 1 / (ease * ease * ease);
 }
 
@@ -155,12 +168,11 @@ typedef struct {
     lf_real share, by_distance, by_radius, by_shape;
 } lf_share;
 
-/* The chance that a Gaussian of width blur * stretch, centred `distance` from the axis, falls within `radius`. */
-LF_INLINE lf_share lf_disc(LF_GLOBAL const float *table, lf_real distance, lf_real radius, lf_real blur,
-                           lf_real stretch)
+/* The chance that a Gaussian of width `sigma`, centred `distance` from the axis, falls within `radius`. */
+LF_INLINE lf_share lf_disc(LF_GLOBAL const float *table, lf_real distance, lf_real radius, lf_real sigma)
 {
     const lf_real per_sigma = 0.5f * LF_DISC_COLUMNS / LF_DISC_REACH;
-    lf_real sigma = blur * stretch, inverse = 1 / sigma, inverse_sum = 1 / (sigma + radius);
+    lf_real inverse = 1 / sigma, inverse_sum = 1 / (sigma + radius);
     lf_real outside = (distance - radius) * inverse;
     lf_real x = lf_within((outside + LF_DISC_REACH) * per_sigma, 0, LF_DISC_COLUMNS - 0.001f);
     lf_real y = lf_within(sigma * inverse_sum * LF_DISC_ROWS, 0, LF_DISC_ROWS - 0.001f);
@@ -173,7 +185,7 @@ LF_INLINE lf_share lf_disc(LF_GLOBAL const float *table, lf_real distance, lf_re
     lf_real by_distance = (by_x + twist * y) * per_sigma * inverse;
     lf_real by_width = by_y * LF_DISC_ROWS * inverse_sum * inverse_sum;
     lf_share share = {corner + by_x * x + by_y * y, by_distance, -by_distance - by_width * sigma,
-                      stretch * (by_width * radius - by_distance * outside)};
+                      by_width * radius - by_distance * outside};
     return share;
 }
 
@@ -192,36 +204,79 @@ typedef struct {
     lf_real value, offset, doubt;
 } lf_sample;
 
+/* A share with its derivatives by the voxel's place across the line. */
+typedef struct {
+    lf_real share, by_u, by_v, by_radius, by_shape;
+} lf_profile_value;
+
+/* Adds the disc as seen from `node` standard deviations along the line's smear. */
+LF_INLINE void lf_add_disc(lf_profile_value *sum, LF_GLOBAL const float *table, LF_GLOBAL const lf_line *line,
+                           lf_local at, lf_real radius, lf_real blur, lf_real node, lf_real weight)
+{
+    lf_real smear_u = node * line->smear[0], smear_v = node * line->smear[1];
+    lf_real u = at.u + blur * smear_u, v = at.v + blur * smear_v,
+            distance = sqrt(u * u + v * v + at.along * at.along + 1e-6f);
+    lf_share disc = lf_disc(table, distance, radius, blur * line->round);
+    lf_real by_place = weight * disc.by_distance / distance;
+    sum->share += weight * disc.share;
+    sum->by_u += by_place * u;
+    sum->by_v += by_place * v;
+    sum->by_radius += weight * disc.by_radius;
+    sum->by_shape += weight * disc.by_shape * line->round + by_place * (u * smear_u + v * smear_v);
+}
+
+/* `at` is measured from the nearest point of the axis. The smear's places and weights have a variance of 1, and lie
+ * between those of a Gaussian and of a box, as a slice's profile does. */
+LF_INLINE lf_profile_value lf_profile_at(lf_shape shape, LF_GLOBAL const float *table, LF_GLOBAL const lf_line *line,
+                                         lf_local at, lf_real radius, lf_real width)
+{
+    lf_profile_value sum = {0, 0, 0, 0, 0};
+    if (shape == LF_BUTTERWORTH) {
+        lf_real distance = sqrt(at.u * at.u + at.v * at.v + at.along * at.along + 1e-6f);
+        lf_share b = lf_butterworth_share(distance, radius, width);
+        lf_profile_value value = {b.share, b.by_distance * at.u / distance, b.by_distance * at.v / distance,
+                                  b.by_radius, b.by_shape};
+        return value;
+    }
+    if (shape == LF_DISC_1) {
+        lf_add_disc(&sum, table, line, at, radius, width, 0, 1);
+    } else if (shape == LF_DISC_2) {
+        lf_add_disc(&sum, table, line, at, radius, width, -1, 0.5f);
+        lf_add_disc(&sum, table, line, at, radius, width, 1, 0.5f);
+    } else {
+        lf_add_disc(&sum, table, line, at, radius, width, -1.7f, 0.13f);
+        lf_add_disc(&sum, table, line, at, radius, width, -0.58f, 0.37f);
+        lf_add_disc(&sum, table, line, at, radius, width, 0.58f, 0.37f);
+        lf_add_disc(&sum, table, line, at, radius, width, 1.7f, 0.13f);
+    }
+    return sum;
+}
+
 /* Writes a voxel's derivatives and residual, times `scale` and the root of its weight, `stride` apart. The voxel keeps
- * the place along the line that projection gave it. `disc` is the table, or unused for the Butterworth profile. */
-LF_INLINE void lf_row(LF_GLOBAL const lf_line *line, LF_GLOBAL const lf_parameters *parameters, lf_sample sample,
-                      LF_GLOBAL const float *disc, int is_disc, lf_real scale, LF_LOCAL lf_real *row, int stride)
+ * the place along the line that projection gave it. */
+LF_INLINE void lf_row(lf_shape shape, LF_GLOBAL const float *table, LF_GLOBAL const lf_line *line,
+                      LF_GLOBAL const lf_parameters *parameters, lf_sample sample, lf_real scale, LF_LOCAL lf_real *row,
+                      int stride)
 {
     LF_GLOBAL const float *p = parameters->value;
     lf_local at = lf_localise(line, sample.place);
-    lf_real foot = lf_within(at.along, 0, line->segment.length), beyond = at.along - foot;
-    lf_real t = foot / line->segment.length, s = 1 - t;
-    lf_real stretch =
-        sqrt((at.u * (line->stretch[0] * at.u + line->stretch[1] * at.v) + line->stretch[2] * at.v * at.v + 1e-6f) /
-             (at.u * at.u + at.v * at.v + 1e-6f));
-
-    lf_real u = at.u - s * p[LF_SHIFT_U] - t * p[LF_SHIFT_U + 1], v = at.v - s * p[LF_SHIFT_V] - t * p[LF_SHIFT_V + 1];
-    lf_real distance = sqrt(u * u + v * v + beyond * beyond + 1e-6f);
-    lf_real radius = s * p[LF_RADIUS] + t * p[LF_RADIUS + 1];
+    lf_real foot = lf_within(at.along, 0, line->segment.length), t = foot / line->segment.length, s = 1 - t;
+    at.along -= foot;
+    at.u -= s * p[LF_SHIFT_U] + t * p[LF_SHIFT_U + 1];
+    at.v -= s * p[LF_SHIFT_V] + t * p[LF_SHIFT_V + 1];
+    lf_profile_value lumen =
+        lf_profile_at(shape, table, line, at, s * p[LF_RADIUS] + t * p[LF_RADIUS + 1], p[LF_SHAPE]);
     lf_real background = s * p[LF_BACKGROUND] + t * p[LF_BACKGROUND + 1] + sample.offset;
     lf_real contrast = s * p[LF_LUMEN] + t * p[LF_LUMEN + 1] - background;
-    lf_share lumen = is_disc ? lf_disc(disc, distance, radius, p[LF_SHAPE], stretch)
-                             : lf_butterworth_share(distance, radius, p[LF_SHAPE]);
     lf_real residual = sample.value - background - contrast * lumen.share;
 
     lf_real doubt = sample.doubt * (1 - lumen.share), excess = residual * parameters->per_cutoff;
     scale /= sqrt(1 + doubt * doubt) * (1 + excess * excess);
-    lf_real by_shift = -contrast * lumen.by_distance / distance * scale;
 #define LF_AT_ENDS(parameter, derivative)                                                                              \
     row[(parameter)*stride] = s * (derivative);                                                                        \
     row[((parameter) + 1) * stride] = t * (derivative)
-    LF_AT_ENDS(LF_SHIFT_U, by_shift * u);
-    LF_AT_ENDS(LF_SHIFT_V, by_shift * v);
+    LF_AT_ENDS(LF_SHIFT_U, -contrast * lumen.by_u * scale);
+    LF_AT_ENDS(LF_SHIFT_V, -contrast * lumen.by_v * scale);
     LF_AT_ENDS(LF_RADIUS, contrast * lumen.by_radius * scale);
     LF_AT_ENDS(LF_BACKGROUND, (1 - lumen.share) * scale);
     LF_AT_ENDS(LF_LUMEN, lumen.share * scale);

@@ -76,7 +76,8 @@ typedef struct {
     float across[2][3];   /* with the axis, an orthonormal frame */
     float from, to;       /* the cylinder's extent along the axis */
     float inner2, outer2; /* squared distances between which voxels are taken */
-    float stretch[3];     /* the squared voxel size along (u, v) in `across` is s0 u u + s1 u v + s2 v v */
+    /* Seen along the axis, a voxel is a round part of this size, smeared along a direction in `across`. */
+    float round, smear[2];
     int first_rival, rival_count;
     int first_chunk; /* in the list of all boxes' runs of 8 voxels */
     /* By direction: how the surroundings differ from the line's background, and how far that is to be doubted. */
@@ -89,6 +90,9 @@ typedef struct {
 } lf_tile;
 
 /* ---- Normal equations ---- */
+
+/* The profile across a line. The disc's number is that of the places along the smear at which it is evaluated. */
+typedef enum { LF_BUTTERWORTH, LF_DISC_1, LF_DISC_2, LF_DISC_4, LF_SHAPES } lf_shape;
 
 /* A line's own parameters. Each pair is at its start and at its end. */
 enum {

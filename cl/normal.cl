@@ -4,19 +4,21 @@
 
 #define LF_STRIDE (LF_TILE + 8) /* padded, so that a GPU reads different columns from different banks */
 
-LF_INLINE void lf_sum_tile(global const lf_line *lines, global const lf_parameters *parameters,
-                           global const lf_tile *tiles, global const int *places, global const float *values,
-                           global const float *offsets, global const float *doubts, global const float *disc,
-                           int is_disc, global const uchar *pairs, local float8 *columns, global lf_normal *sums)
+LF_INLINE void lf_sum_tile(global const lf_line *restrict lines, global const lf_parameters *restrict parameters,
+                           global const lf_tile *restrict tiles, global const int *restrict places,
+                           global const float *restrict values, global const float *restrict offsets,
+                           global const float *restrict doubts, global const float *restrict disc, lf_shape shape,
+                           global const uchar *restrict pairs, local float8 *columns, global lf_normal *restrict sums)
 {
     int item = (int)get_local_id(0);
     size_t at = get_global_id(0);
-    lf_tile tile = tiles[get_group_id(0)];
+    global const lf_tile *tile = tiles + get_group_id(0);
     lf_sample sample = {places[at], values[at], offsets[at], doubts[at]};
-    lf_row(lines + tile.line, parameters + tile.line, sample, disc, is_disc, item < tile.count ? 1 : 0,
+    lf_row(shape, disc, lines + tile->line, parameters + tile->line, sample, item < tile->count ? 1 : 0,
            (local float *)columns + item, LF_STRIDE);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int sum = item; sum < LF_SUMS; sum += LF_TILE) {
+    /* Counting down keeps PoCL from saving a 64-bit index across the barrier, which halves its vectors. */
+    for (int sum = LF_TILE - 1 - item; sum < LF_SUMS; sum += LF_TILE) {
         local const float8 *a = columns + (pairs[sum] >> 4) * (LF_STRIDE / 8),
                            *b = columns + (pairs[sum] & 15) * (LF_STRIDE / 8);
         float8 even = 0, odd = 0;
@@ -32,22 +34,25 @@ LF_INLINE void lf_sum_tile(global const lf_line *lines, global const lf_paramete
     }
 }
 
-#define LF_TILE_KERNEL(name, is_disc)                                                                                  \
-    kernel void name(global const lf_line *lines, global const lf_parameters *parameters, global const lf_tile *tiles, \
-                     global const int *places, global const float *values, global const float *offsets,                \
-                     global const float *doubts, global const float *disc, global const uchar *pairs,                  \
-                     global lf_normal *sums)                                                                           \
+#define LF_TILE_KERNEL(name, shape)                                                                                    \
+    kernel void name(global const lf_line *restrict lines, global const lf_parameters *restrict parameters,            \
+                     global const lf_tile *restrict tiles, global const int *restrict places,                          \
+                     global const float *restrict values, global const float *restrict offsets,                        \
+                     global const float *restrict doubts, global const float *restrict disc,                           \
+                     global const uchar *restrict pairs, global lf_normal *restrict sums)                              \
     {                                                                                                                  \
         local float8 columns[LF_COLUMNS * LF_STRIDE / 8];                                                              \
-        lf_sum_tile(lines, parameters, tiles, places, values, offsets, doubts, disc, is_disc, pairs, columns, sums);   \
+        lf_sum_tile(lines, parameters, tiles, places, values, offsets, doubts, disc, shape, pairs, columns, sums);     \
     }
 
-LF_TILE_KERNEL(sum_disc_tiles, 1)
-LF_TILE_KERNEL(sum_butterworth_tiles, 0)
+LF_TILE_KERNEL(sum_butterworth, LF_BUTTERWORTH)
+LF_TILE_KERNEL(sum_disc_1, LF_DISC_1)
+LF_TILE_KERNEL(sum_disc_2, LF_DISC_2)
+LF_TILE_KERNEL(sum_disc_4, LF_DISC_4)
 
 /* Adds up each line's tiles, in their order. An item takes 6 of a line's 78 sums. */
-kernel void sum_lines(global const lf_normal *tile_sums, global const int *first_tiles, int line_count,
-                      global lf_normal *line_sums)
+kernel void sum_lines(global const lf_normal *restrict tile_sums, global const int *restrict first_tiles,
+                      int line_count, global lf_normal *restrict line_sums)
 {
     int line = (int)get_global_id(0) / LF_SUM_PARTS, first = (int)get_global_id(0) % LF_SUM_PARTS * 6;
     if (line >= line_count)

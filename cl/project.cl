@@ -7,7 +7,7 @@ typedef struct {
     int i, j, k;    /* the first voxel of run `chunk` */
 } lf_cursor;
 
-LF_INLINE lf_cursor lf_part_of_box(global const lf_line *line, int part)
+LF_INLINE lf_cursor lf_part_of_box(global const lf_line *restrict line, int part)
 {
     int across = (line->size[0] + 7) >> 3, total = across * line->size[1] * line->size[2];
     int share = (total + LF_PARTS - 1) / LF_PARTS, first = LF_LESSER(part * share, total);
@@ -16,7 +16,7 @@ LF_INLINE lf_cursor lf_part_of_box(global const lf_line *line, int part)
     return cursor;
 }
 
-LF_INLINE void lf_advance(global const lf_line *line, lf_cursor *cursor)
+LF_INLINE void lf_advance(global const lf_line *restrict line, lf_cursor *cursor)
 {
     cursor->chunk++;
     cursor->i = cursor->i + 8 < line->size[0] ? cursor->i + 8 : 0;
@@ -34,7 +34,8 @@ LF_INLINE int lf_bits_of(int8 truths)
 }
 
 /* The exhaustive test: a bit for each voxel of a run that lies in the line's cylinder and that no rival takes. */
-LF_INLINE int lf_cylinder_test(global const lf_line *line, global const lf_rival *rivals, lf_cursor at)
+LF_INLINE int lf_cylinder_test(global const lf_line *restrict line, global const lf_rival *restrict rivals,
+                               lf_cursor at)
 {
     float8 i = (float)at.i + (float8)(0, 1, 2, 3, 4, 5, 6, 7), along;
     float j = (float)at.j, k = (float)at.k;
@@ -51,8 +52,8 @@ LF_INLINE int lf_cylinder_test(global const lf_line *line, global const lf_rival
     return lf_bits_of(kept);
 }
 
-kernel void range_query(global const lf_line *lines, int line_count, global const lf_rival *rivals, global uchar *marks,
-                        global int *counts)
+kernel void range_query(global const lf_line *restrict lines, int line_count, global const lf_rival *restrict rivals,
+                        global uchar *restrict marks, global int *restrict counts)
 {
     int item = (int)get_global_id(0);
     if (item >= line_count * LF_PARTS)
@@ -67,9 +68,10 @@ kernel void range_query(global const lf_line *lines, int line_count, global cons
     counts[item] = count;
 }
 
-kernel void gather_voxels(global const float *pool, global const int *pages, global const lf_layer *layers,
-                          global const lf_line *lines, int line_count, global const uchar *marks,
-                          global const int *starts, global int *places, global float *values)
+kernel void gather_voxels(global const float *restrict pool, global const int *restrict pages,
+                          global const lf_layer *restrict layers, global const lf_line *restrict lines, int line_count,
+                          global const uchar *restrict marks, global const int *restrict starts,
+                          global int *restrict places, global float *restrict values)
 {
     int item = (int)get_global_id(0);
     if (item >= line_count * LF_PARTS)
@@ -86,8 +88,9 @@ kernel void gather_voxels(global const float *pool, global const int *pages, glo
 }
 
 /* One tile a group: looks up each voxel's surroundings, and clears the places past the line's last voxel. */
-kernel void finish_tiles(global const lf_line *lines, global const lf_tile *tiles, global int *places,
-                         global float *values, global float *offsets, global float *doubts)
+kernel void finish_tiles(global const lf_line *restrict lines, global const lf_tile *restrict tiles,
+                         global int *restrict places, global float *restrict values, global float *restrict offsets,
+                         global float *restrict doubts)
 {
     lf_tile tile = tiles[get_group_id(0)];
     global const lf_line *line = lines + tile.line;

@@ -29,43 +29,53 @@ LF_INLINE void lf_filter_x(const lf_store *store, lf_span x, int y, int z, local
     out[2] = bend;
 }
 
-/* Leaves the blurred value, its slopes along x and y, and the sum of its bends along both. */
+enum { LF_PLAIN, LF_X, LF_XX, LF_Y, LF_XY, LF_YY, LF_PLANAR }; /* the derivatives after two passes */
+
 LF_INLINE void lf_filter_y(local const float8 *rows, lf_span y, int voxel, local float8 *out)
 {
-    float8 plain = 0, slope_x = 0, slope_y = 0, bend = 0;
+    float8 plain = 0, by_x = 0, by_xx = 0, by_y = 0, by_xy = 0, by_yy = 0;
     for (int tap = 0, j = voxel >> y.shift; tap < y.taps; tap++, j++) {
-        float weight = y.filter->weight[j][0][voxel];
+        float weight = y.filter->weight[j][0][voxel], slope = y.filter->weight[j][1][voxel];
         plain += weight * rows[3 * j];
-        slope_x += weight * rows[3 * j + 1];
-        slope_y += y.filter->weight[j][1][voxel] * rows[3 * j];
-        bend += weight * rows[3 * j + 2] + y.filter->weight[j][2][voxel] * rows[3 * j];
+        by_x += weight * rows[3 * j + 1];
+        by_xx += weight * rows[3 * j + 2];
+        by_y += slope * rows[3 * j];
+        by_xy += slope * rows[3 * j + 1];
+        by_yy += y.filter->weight[j][2][voxel] * rows[3 * j];
     }
-    out[0] = plain;
-    out[1] = slope_x;
-    out[2] = slope_y;
-    out[3] = bend;
+    out[LF_PLAIN] = plain;
+    out[LF_X] = by_x;
+    out[LF_XX] = by_xx;
+    out[LF_Y] = by_y;
+    out[LF_XY] = by_xy;
+    out[LF_YY] = by_yy;
 }
 
-LF_INLINE void lf_filter_z(local const float8 *column, lf_span z, int voxel, float8 *peak, float8 *slope)
+LF_INLINE lf_jet lf_filter_z(local const float8 *column, lf_span z, int voxel)
 {
-    float8 slope_x = 0, slope_y = 0, slope_z = 0, bend = 0;
+    lf_jet d = {0, 0, 0, 0, 0, 0, 0, 0, 0};
     for (int tap = 0, k = voxel >> z.shift; tap < z.taps; tap++, k++) {
-        local const float8 *in = column + 4 * LF_BRICK * k;
-        float weight = z.filter->weight[k][0][voxel];
-        slope_x += weight * in[1];
-        slope_y += weight * in[2];
-        slope_z += z.filter->weight[k][1][voxel] * in[0];
-        bend += weight * in[3] + z.filter->weight[k][2][voxel] * in[0];
+        local const float8 *in = column + LF_PLANAR * LF_BRICK * k;
+        float weight = z.filter->weight[k][0][voxel], slope = z.filter->weight[k][1][voxel];
+        d.x += weight * in[LF_X];
+        d.y += weight * in[LF_Y];
+        d.xx += weight * in[LF_XX];
+        d.yy += weight * in[LF_YY];
+        d.xy += weight * in[LF_XY];
+        d.z += slope * in[LF_PLAIN];
+        d.xz += slope * in[LF_X];
+        d.yz += slope * in[LF_Y];
+        d.zz += z.filter->weight[k][2][voxel] * in[LF_PLAIN];
     }
-    *peak = -0.5f * bend;
-    *slope = sqrt(slope_x * slope_x + slope_y * slope_y + slope_z * slope_z);
+    return d;
 }
 
-kernel void trace_cost(global const float *pool, global const int *pages, global const lf_layer *layers,
-                       global const lf_scale_plan *plans, global const lf_filter *filters, int scale_count,
-                       global const lf_brick *bricks, global lf_cost_brick *costs)
+kernel void trace_cost(global const float *restrict pool, global const int *restrict pages,
+                       global const lf_layer *restrict layers, global const lf_scale_plan *restrict plans,
+                       global const lf_filter *restrict filters, int scale_count,
+                       global const lf_brick *restrict bricks, global lf_cost_brick *restrict costs)
 {
-    local float8 along_x[LF_PATCH * LF_PATCH * 3], along_y[LF_PATCH * LF_BRICK * 4];
+    local float8 along_x[LF_PATCH * LF_PATCH * 3], along_y[LF_PATCH * LF_BRICK * LF_PLANAR];
     int item = (int)get_local_id(0);
     global const int *brick = bricks[get_group_id(0)].at;
     lf_evidence evidence = {0, 0, 0, 0};
@@ -78,11 +88,10 @@ kernel void trace_cost(global const float *pool, global const int *pages, global
             lf_filter_x(&store, x, y.first + row % y.count, z.first + row / y.count, along_x + 3 * row);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (int row = item; row < LF_BRICK * z.count; row += LF_COST_GROUP)
-            lf_filter_y(along_x + 3 * (row >> 3) * y.count, y, row & 7, along_y + 4 * row);
+            lf_filter_y(along_x + 3 * (row >> 3) * y.count, y, row & 7, along_y + LF_PLANAR * row);
         barrier(CLK_LOCAL_MEM_FENCE);
-        float8 peak, slope;
-        lf_filter_z(along_y + 4 * (item & 7), z, item >> 3, &peak, &slope);
-        lf_weigh_scale(&evidence, plans + scale, scale, peak, slope);
+        lf_jet jet = lf_filter_z(along_y + LF_PLANAR * (item & 7), z, item >> 3);
+        lf_weigh_scale(&evidence, plans + scale, scale, &jet);
     }
     global lf_cost_brick *out = costs + get_group_id(0);
     vstore8(lf_cost_of(evidence.middleness), item, out->cost);

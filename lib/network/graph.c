@@ -35,6 +35,7 @@ int lf_graph_split(lf_graph *graph, int link, double t)
     lf_link rest = graph->links.at[link];
     const lf_node *a = &graph->nodes.at[rest.from], *b = &graph->nodes.at[rest.to];
     rest.from = lf_graph_add_node(graph, (lf_node){.at = lf_between(a->at, b->at, t),
+                                                   .home = lf_between(a->home, b->home, t),
                                                    .radius = lf_mix(a->radius, b->radius, t),
                                                    .background = lf_mix(a->background, b->background, t),
                                                    .lumen = lf_mix(a->lumen, b->lumen, t),
@@ -197,12 +198,8 @@ lf_place lf_graph_nearest(const lf_graph *graph, lf_vec at)
 
 lf_vec lf_graph_tangent(const lf_graph *graph, int node)
 {
-    const lf_node *nodes = graph->nodes.at;
-    int degree = lf_degree(graph, node);
-    lf_vec ahead = lf_unit(lf_sub(nodes[lf_neighbour(graph, node, degree - 1)].at, nodes[node].at));
-    if (degree == 1)
-        return ahead;
-    return lf_unit(lf_add(ahead, lf_unit(lf_sub(nodes[node].at, nodes[lf_neighbour(graph, node, 0)].at))));
+    lf_vec ahead = lf_unit(lf_toward(graph, node, lf_degree(graph, node) - 1));
+    return lf_degree(graph, node) == 1 ? ahead : lf_unit(lf_sub(ahead, lf_unit(lf_toward(graph, node, 0))));
 }
 
 bool lf_graph_import(lf_graph *graph, const lf_network *network)

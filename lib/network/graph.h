@@ -11,6 +11,7 @@
 
 typedef struct {
     lf_vec at;
+    lf_vec home; /* where it was when the fit began */
     double radius, background, lumen, support;
     uint32_t point; /* the id of the point that it stands for, or 0 */
     lf_vec click;   /* where that point is */
@@ -99,6 +100,18 @@ static inline int lf_other_end(const lf_link *link, int node)
 static inline int lf_neighbour(const lf_graph *graph, int node, int k)
 {
     return lf_other_end(&graph->links.at[lf_incident(graph, node, k)], node);
+}
+
+/* From a node to its neighbour number `k`. */
+static inline lf_vec lf_toward(const lf_graph *graph, int node, int k)
+{
+    return lf_sub(graph->nodes.at[lf_neighbour(graph, node, k)].at, graph->nodes.at[node].at);
+}
+
+/* The cosine of the angle through which the vessel turns at a node of degree 2. */
+static inline double lf_straightness(const lf_graph *graph, int node)
+{
+    return -lf_dot(lf_unit(lf_toward(graph, node, 0)), lf_unit(lf_toward(graph, node, 1)));
 }
 
 static inline lf_vec lf_link_vector(const lf_graph *graph, const lf_link *link)

@@ -127,8 +127,10 @@ static bool is_clear(const lf_scene *scene, const lf_vessel *branch, double skip
 
 static bool branch_out(lf_scene *scene, const lf_vessel *parent, double length, double shrink)
 {
-    lf_vec tip = parent->at[parent->count - 1], heading = lf_vessel_tangent(parent, parent->count - 1);
-    for (int attempt = 0; attempt < 100; attempt++) {
+    lf_vec tip = parent->at[parent->count - 1], inward = lf_unit(lf_step(lf_scale(scene->size, 0.5), tip, -1));
+    for (int attempt = 0; attempt < 400; attempt++) {
+        /* Where there is no room ahead, the branches turn toward the middle of the volume. */
+        lf_vec heading = lf_unit(lf_step(lf_vessel_tangent(parent, parent->count - 1), inward, attempt / 500.0));
         lf_vec side = lf_random_across(&scene->random, heading);
         double bias = between(scene, -0.1, 0.1), skip = 3 * parent->radius[0] + 3;
         for (int way = -1; way <= 1; way += 2) {
@@ -152,8 +154,8 @@ static void grow_tree(lf_scene *scene, int depth)
     for (int level = 0, first = 0; level <= depth; level++)
         for (int end = scene->tube_count; first < end; first++) {
             const lf_vessel *tube = &scene->tubes[first];
-            bool forks =
-                level < depth && branch_out(scene, tube, scene->size.x / 5 * pow(0.92, level), pow(0.25, 1.0 / depth));
+            bool forks = level < depth && branch_out(scene, tube, lf_max(scene->size.x / 5, 14) * pow(0.92, level),
+                                                     pow(0.25, 1.0 / depth));
             if (level > 0 && forks)
                 lf_scene_want(scene, tube, 0, 0);
             else if (level > 0)

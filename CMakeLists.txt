@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.21)
+project(lumenfit VERSION 0.1.0 LANGUAGES C)
+
+option(LUMENFIT_TESTS "Build the tests and the benchmarks" ON)
+option(LUMENFIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_DEFAULT_SOURCE)
+# The two -fno options let loops with a square root or a comparison vectorise; neither changes a result.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wvla
+                    -fno-math-errno -fno-trapping-math)
+if(LUMENFIT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET jansson libdeflate)
+pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
+# Debian 12's CMake package for libnifti names a file that does not exist.
+find_path(NIFTI_INCLUDE nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
+find_library(NIFTI_LIBRARY nifti2 REQUIRED)
+
+set(kernels layout.h formulas.h bricks.cl trace_cost.cl project.cl normal.cl)
+list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/cl/)
+add_custom_command(
+  OUTPUT kernels.c kernels.cl
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${kernels}" -DOUTPUT=kernels -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${kernels} cmake/embed.cmake
+  VERBATIM)
+
+# The tests link these objects directly, to reach what the shared library hides.
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c host/*.c)
+add_library(lumenfit_objects OBJECT ${library_sources} kernels.c)
+target_compile_definitions(lumenfit_objects PRIVATE LF_VERSION="${PROJECT_VERSION}")
+target_include_directories(lumenfit_objects PUBLIC . include)
+target_include_directories(lumenfit_objects SYSTEM PUBLIC ${NIFTI_INCLUDE})
+target_link_libraries(lumenfit_objects PUBLIC OpenCL::OpenCL PkgConfig::FORMATS ${NIFTI_LIBRARY} Threads::Threads m)
+
+add_library(lumenfit SHARED)
+target_link_libraries(lumenfit PRIVATE lumenfit_objects)
+target_include_directories(lumenfit PUBLIC include)
+
+file(GLOB command_sources CONFIGURE_DEPENDS tools/cli/*.c)
+add_executable(lumenfit_command ${command_sources})
+set_target_properties(lumenfit_command PROPERTIES OUTPUT_NAME lumenfit)
+target_link_libraries(lumenfit_command PRIVATE lumenfit PkgConfig::POPT Threads::Threads m)
+
+if(LUMENFIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(perf)
+endif()

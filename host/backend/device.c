@@ -1,0 +1,147 @@
+/* Finding and opening devices. */
+#include "host/backend/device.h"
+
+#include "host/backend/backend.h"
+#include "lib/base/error.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+#define MAX_PLATFORMS 16
+#define MAX_DEVICES 64
+
+lf_status lf_cl_check(cl_int code, const char *action, lf_error *err)
+{
+    if (code == CL_SUCCESS)
+        return LF_OK;
+    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE)
+        return LF_FAIL(err, LF_ERR_MEMORY, "the OpenCL device ran out of memory in %s (error %d)", action, code);
+    return LF_FAIL(err, LF_ERR_DEVICE, "the OpenCL device failed in %s (error %d)", action, code);
+}
+
+static struct {
+    cl_device_id ids[MAX_DEVICES];
+    int count;
+} known;
+
+static void discover(void)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        return;
+    for (int p = 0; p < lf_imin((int)platform_count, MAX_PLATFORMS) && known.count < MAX_DEVICES; p++) {
+        cl_uint count = 0;
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, (cl_uint)(MAX_DEVICES - known.count),
+                           known.ids + known.count, &count) == CL_SUCCESS)
+            known.count = lf_imin(known.count + (int)count, MAX_DEVICES);
+    }
+}
+
+static lf_device_info describe(int index)
+{
+    cl_device_id id = known.ids[index];
+    lf_device_info info = {.index = index};
+    cl_device_type type = 0;
+    clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof info.name - 1, info.name, NULL);
+    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof info.driver - 1, info.driver, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof info.compute_units, &info.compute_units, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof info.memory, &info.memory, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof info.largest_allocation, &info.largest_allocation, NULL);
+    info.gpu = type & CL_DEVICE_TYPE_GPU;
+    return info;
+}
+
+size_t lf_device_list(lf_device_info *out, size_t capacity)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, discover);
+    for (int index = 0; index < known.count && (size_t)index < capacity; index++)
+        out[index] = describe(index);
+    return (size_t)known.count;
+}
+
+/* A GPU with memory of its own, then any GPU, then a CPU; among equals, the one with more compute units. */
+static double merit(int index)
+{
+    lf_device_info info = describe(index);
+    cl_bool shared = CL_TRUE;
+    clGetDeviceInfo(known.ids[index], CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shared, &shared, NULL);
+    return (info.gpu ? (shared ? 1e6 : 2e6) : 1) + info.compute_units;
+}
+
+static lf_status open_one(int index, lf_device **out, lf_error *err)
+{
+    lf_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return LF_NO_MEMORY(err);
+    lf_status status = LF_OK;
+    if (index == LF_DEVICE_REFERENCE) {
+        device->info = (lf_device_info){.index = index, .name = "reference", .driver = "plain C", .compute_units = 1};
+    } else {
+        cl_int code;
+        device->info = describe(index);
+        device->id = known.ids[index];
+        device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
+        status = lf_cl_check(code, "creating a context", err);
+        if (status == LF_OK)
+            status = lf_build_kernels(device, err);
+    }
+    if (status != LF_OK) {
+        lf_explain_within(err, device->info.name);
+        lf_device_close(device);
+        return status;
+    }
+    *out = device;
+    return LF_OK;
+}
+
+lf_status lf_device_open(int which, lf_device **out, lf_error *err)
+{
+    if (which == LF_DEVICE_REFERENCE)
+        return open_one(which, out, err);
+    int count = (int)lf_device_list(NULL, 0);
+    if (which != LF_DEVICE_AUTO) {
+        if (which < 0 || which >= count)
+            return LF_FAIL(err, LF_ERR_DEVICE, "there is no OpenCL device %d: this machine has %d, numbered from 0",
+                           which, count);
+        return open_one(which, out, err);
+    }
+    bool tried[MAX_DEVICES] = {0};
+    for (int attempt = 0; attempt < count; attempt++) {
+        int best = -1;
+        for (int index = 0; index < count; index++)
+            if (!tried[index] && (best < 0 || merit(index) > merit(best)))
+                best = index;
+        tried[lf_imax(best, 0)] = true;
+        if (open_one(best, out, NULL) == LF_OK)
+            return LF_OK;
+    }
+    return open_one(LF_DEVICE_REFERENCE, out, err);
+}
+
+const lf_device_info *lf_device_get_info(const lf_device *device)
+{
+    return &device->info;
+}
+
+void lf_device_close(lf_device *device)
+{
+    if (device && device->program)
+        clReleaseProgram(device->program);
+    if (device && device->context)
+        clReleaseContext(device->context);
+    free(device);
+}
+
+lf_status lf_backend_create(lf_device *device, lf_pyramid *pyramid, lf_backend **out, lf_error *err)
+{
+    return device->context ? lf_opencl_create(device, pyramid, out, err) : lf_reference_create(pyramid, out, err);
+}
+
+void lf_backend_free(lf_backend *backend)
+{
+    if (backend)
+        backend->release(backend);
+}

@@ -1,0 +1,335 @@
+/* The extractor's life, and its update: trace, fit, check. An update works on a copy of the state, and keeps it only
+ * if all goes well. */
+#include "host/extractor.h"
+
+#include "host/fit/remesh.h"
+#include "host/fit/support.h"
+#include "host/trace/route.h"
+#include "lib/base/clock.h"
+#include "lib/base/error.h"
+
+#include <string.h>
+
+lf_options lf_options_defaults(void)
+{
+    return (lf_options){.model = LF_MODEL_DISC,
+                        .paper = {.strain_weight = 1e-3, .strain_factor = 5, .min_height = 0.25, .max_background = 1}};
+}
+
+static lf_status check_options(const lf_options *options, lf_error *err)
+{
+    const lf_paper_options *paper = &options->paper;
+    if ((unsigned)options->model > LF_MODEL_PAPER)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "%d is not a model", (int)options->model);
+    const double values[] = {paper->strain_weight, paper->strain_factor, paper->min_radius,
+                             paper->max_radius,    paper->min_height,    paper->max_background};
+    for (int v = 0; v < LF_COUNT(values); v++)
+        if (!(values[v] >= 0 && values[v] <= 1e6))
+            return LF_FAIL(err, LF_ERR_ARGUMENT, "the paper's parameters must lie from 0 to a million, and one is %g",
+                           values[v]);
+    if (paper->max_radius > 0 && paper->max_radius < paper->min_radius)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "the greatest radius, %g, is below the least, %g", paper->max_radius,
+                       paper->min_radius);
+    return LF_OK;
+}
+
+lf_status lf_extractor_create(const lf_volume *volume, lf_device *device, const lf_options *options, lf_extractor **out,
+                              lf_error *err)
+{
+    lf_options chosen = options ? *options : lf_options_defaults();
+    if (!volume || !device)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "an extractor needs a volume and a device");
+    LF_TRY(check_options(&chosen, err));
+    lf_extractor *x = calloc(1, sizeof *x);
+    if (x)
+        x->network = lf_network_create(&x->wanted);
+    if (!x || !x->network) {
+        free(x);
+        return LF_NO_MEMORY(err);
+    }
+    x->device = device;
+    x->job.options = chosen;
+    x->scan.image = lf_image_of(volume);
+    x->fit = (lf_fit){.scan = &x->scan, .job = &x->job};
+    *out = x;
+    return LF_OK;
+}
+
+void lf_state_free(lf_state *state)
+{
+    lf_sketch_free(&state->sketch);
+    lf_graph_free(&state->graph);
+}
+
+static void close_scans(lf_extractor *x)
+{
+    lf_tracer_close(&x->tracer);
+    lf_scan_close(&x->scan);
+    lf_scan_close(&x->mask);
+}
+
+void lf_extractor_free(lf_extractor *extractor)
+{
+    if (!extractor)
+        return;
+    close_scans(extractor);
+    lf_fit_free(&extractor->fit);
+    lf_sketch_free(&extractor->wanted);
+    lf_state_free(&extractor->loaded);
+    lf_state_free(&extractor->state);
+    for (int h = 0; h < extractor->history_count; h++)
+        lf_state_free(&extractor->history[h]);
+    lf_network_free(extractor->network);
+    free(extractor);
+}
+
+const lf_network *lf_extractor_get_network(const lf_extractor *extractor)
+{
+    return extractor->network;
+}
+
+const lf_profile *lf_extractor_get_profile(const lf_extractor *extractor)
+{
+    return &extractor->job.profile;
+}
+
+/* ---- Learning the scan ---- */
+
+/* Waypoints may lie outside the lumen, so they count only where there is little else. */
+static lf_status calibrate(const lf_sketch *sketch, const lf_volume *volume, const char *name, lf_image *image,
+                           lf_error *err)
+{
+    *image = lf_image_of(volume);
+    lf_vec *clicks = malloc((size_t)sketch->points.count * sizeof *clicks);
+    if (!clicks)
+        return LF_NO_MEMORY(err);
+    int count = 0;
+    for (int waypoints = 0; waypoints < 2 && count < 2; waypoints++)
+        LF_EACH (const lf_point, point, sketch->points)
+            if ((point->role == LF_WAYPOINT) == waypoints)
+                clicks[count++] = lf_affine_apply(&image->world_to_grid, lf_vec_load(point->position));
+    bool found = lf_image_calibrate(image, clicks, count);
+    free(clicks);
+    return found ? LF_OK
+                 : LF_FAIL(err, LF_ERR_ARGUMENT, "the %s is flat round every point, so none of them lies in a vessel",
+                           name);
+}
+
+static lf_status calibrate_scans(lf_extractor *x, lf_error *err)
+{
+    const lf_volume *mask = x->job.options.mask;
+    LF_TRY(calibrate(&x->wanted, x->scan.image.volume, "image", &x->scan.image, err));
+    if (mask) {
+        LF_TRY(calibrate(&x->wanted, mask, "mask", &x->mask.image, err));
+        lf_image plain = lf_image_of(mask); /* every label counts as lumen */
+        x->mask.image.zero = plain.zero;
+        x->mask.image.gain = plain.gain;
+    }
+    return LF_OK;
+}
+
+static lf_scan *traced_scan(lf_extractor *x)
+{
+    return x->job.options.mask ? &x->mask : &x->scan;
+}
+
+static lf_status open_scans(lf_extractor *x, lf_error *err)
+{
+    lf_status status = lf_scan_open(&x->scan, x->device, err);
+    if (status == LF_OK && x->job.options.mask)
+        status = lf_scan_open(&x->mask, x->device, err);
+    if (status == LF_OK && !lf_tracer_open(&x->tracer, &x->scan.image, traced_scan(x), &x->job))
+        status = LF_NO_MEMORY(err);
+    if (status != LF_OK)
+        close_scans(x);
+    return status;
+}
+
+/* ---- Between the world and the grid ---- */
+
+/* A loaded graph may come from another scan or model, so all of it is fitted and checked again. */
+static void enter_grid(const lf_image *image, lf_graph *graph)
+{
+    LF_EACH (lf_node, node, graph->nodes)
+        *node = (lf_node){.at = lf_affine_apply(&image->world_to_grid, node->at),
+                          .radius = lf_clamp(node->radius / image->unit, LF_MIN_RADIUS, LF_MAX_RADIUS),
+                          .lumen = NAN,
+                          .point = node->point,
+                          .root = node->root,
+                          .active = true};
+}
+
+static void leave_grid(const lf_image *image, const lf_state *state, lf_network *network)
+{
+    for (lf_vertex *vertex = network->vertices; vertex < network->vertices + network->vertex_count; vertex++) {
+        const lf_point *point = vertex->point ? lf_network_find_point(network, vertex->point) : NULL;
+        lf_vec at = lf_affine_apply(&image->grid_to_world, lf_vec_load(vertex->position));
+        lf_vec_store(point && point->role == LF_ANCHOR ? lf_vec_load(point->position) : at, vertex->position);
+        vertex->radius *= image->unit;
+        vertex->lumen = lf_image_grey(image, vertex->lumen);
+        vertex->background = lf_image_grey(image, vertex->background);
+    }
+    for (size_t b = 0; b < network->branch_count; b++)
+        network->branches[b].length *= image->unit;
+    for (lf_gap *gap = network->gaps; gap < network->gaps + network->gap_count; gap++) {
+        lf_vec_store(lf_affine_apply(&image->grid_to_world, lf_vec_load(gap->position)), gap->position);
+        gap->length *= image->unit;
+    }
+    if (network->vertex_count)
+        network->imaging = (lf_imaging){lf_image_grey(image, 0), lf_image_grey(image, 1),
+                                        fabs(lf_image_grey(image, image->noise) - lf_image_grey(image, 0)),
+                                        state->learnt.blur * image->unit};
+}
+
+/* Makes a state the current one. On success the caller's copy becomes the state that it replaces. */
+static lf_status publish(lf_extractor *x, lf_state *state, lf_error *err)
+{
+    lf_network *network = lf_network_create(&state->sketch);
+    lf_gaps gaps = {0};
+    if (!network || !lf_graph_export(&state->graph, network) || !LF_RESERVE(gaps, 1) ||
+        !lf_find_gaps(&state->graph, &gaps)) {
+        free(gaps.at);
+        lf_network_free(network);
+        return LF_NO_MEMORY(err);
+    }
+    network->gaps = gaps.at;
+    network->gap_count = (size_t)gaps.count;
+    network->model = x->job.options.model;
+    leave_grid(&x->scan.image, state, network);
+    lf_network_free(x->network);
+    x->network = network;
+    lf_state replaced = x->state;
+    x->state = *state;
+    *state = replaced;
+    return LF_OK;
+}
+
+/* ---- The update ---- */
+
+static double any_link(const lf_graph *graph, const lf_link *link, const void *model)
+{
+    (void)graph, (void)link, (void)model;
+    return LF_MAX_LINK;
+}
+
+static lf_status route(lf_extractor *x, const lf_state *start, lf_graph *graph, lf_error *err)
+{
+    if (!x->scan.backend)
+        LF_TRY(open_scans(x, err));
+    if (!lf_graph_copy(graph, &start->graph))
+        return LF_NO_MEMORY(err);
+    if (x->reloaded)
+        enter_grid(&x->scan.image, graph);
+    /* The paper starts from a rough polygon, and leaves the detail to insertion. */
+    lf_coarseness rough = {0.5, 40}, close = {0.15, 2.5};
+    x->tracer.widest = 0;
+    return lf_route_update(&(lf_route){graph, &x->scan.image, &start->sketch, &x->wanted, &x->tracer, &x->job,
+                                       x->job.options.model == LF_MODEL_PAPER ? rough : close},
+                           err);
+}
+
+/* The clicks say how many scales the tracing needs. If a path then runs through something as wide as the coarsest of
+ * them, it may be hugging the wall of a wider vessel still, so it is traced again with more. */
+static lf_status trace(lf_extractor *x, const lf_state *start, lf_graph *graph, lf_error *err)
+{
+    lf_scan *traced = traced_scan(x);
+    LF_TRY(route(x, start, graph, err));
+    while (traced->pyramid.scale_count < LF_MAX_SCALES &&
+           x->tracer.widest > 0.88 * lf_pyramid_widest(&traced->pyramid)) {
+        traced->image.widest = lf_pyramid_widest(&traced->pyramid);
+        close_scans(x);
+        LF_TRY(route(x, start, graph, err));
+    }
+    for (int split = 1; split;)
+        if (!lf_bisect(graph, any_link, NULL, 1, INT32_MAX, &split))
+            return LF_NO_MEMORY(err);
+    return LF_OK;
+}
+
+/* Returns the seconds since `*mark`, and moves it to now. */
+static double lap(double *mark)
+{
+    double start = *mark;
+    *mark = lf_now();
+    return *mark - start;
+}
+
+static lf_status rework(lf_extractor *x, const lf_state *start, lf_state *next, lf_error *err)
+{
+    lf_profile *profile = &x->job.profile;
+    double mark = lf_now();
+    LF_TRY(lf_job_report(&x->job, "tracing", 0, err));
+    if (x->state.graph.links.count == 0) { /* from then on what is learnt stays, so that all edits agree */
+        close_scans(x);
+        LF_TRY(calibrate_scans(x, err));
+    }
+    profile->calibrate = lap(&mark);
+
+    LF_TRY(trace(x, start, &next->graph, err));
+    profile->trace = lap(&mark);
+
+    x->fit.graph = &next->graph;
+    x->fit.learnt = &next->learnt;
+    if (!getenv("NOFIT"))
+        LF_TRY(x->job.options.model == LF_MODEL_PAPER ? lf_fit_paper(&x->fit, err) : lf_fit_disc(&x->fit, err));
+    profile->fit = lap(&mark);
+
+    if (!lf_check_support(&x->scan.image, &next->learnt, &next->graph) || !lf_graph_name_branches(&next->graph))
+        return LF_NO_MEMORY(err);
+    profile->check = lap(&mark);
+    return lf_job_report(&x->job, "checking", 1, err);
+}
+
+static void remember(lf_extractor *x, lf_state state)
+{
+    if (x->history_count == LF_UNDO_DEPTH) {
+        lf_state_free(&x->history[0]);
+        memmove(x->history, x->history + 1, (size_t)--x->history_count * sizeof *x->history);
+    }
+    x->history[x->history_count++] = state;
+}
+
+lf_status lf_extractor_update(lf_extractor *extractor, lf_error *err)
+{
+    lf_extractor *x = extractor;
+    if (x->wanted.points.count < 2)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "there is %s; at least two are needed, an inlet and an outlet",
+                       x->wanted.points.count ? "only one point" : "no point");
+    x->job.profile = (lf_profile){0};
+    x->job.fraction = 0;
+    if (!x->edited)
+        return LF_OK;
+    const lf_state *start = x->reloaded ? &x->loaded : &x->state;
+    lf_state next = {.learnt = start->learnt};
+
+    lf_status status = lf_sketch_copy(&next.sketch, &x->wanted) ? rework(x, start, &next, err) : LF_NO_MEMORY(err);
+    if (status == LF_OK)
+        status = publish(x, &next, err);
+    if (status != LF_OK) {
+        lf_state_free(&next);
+
+        return status;
+    }
+    remember(x, next);
+    x->edited = x->reloaded = false;
+    return LF_OK;
+}
+
+lf_status lf_extractor_undo(lf_extractor *extractor, lf_error *err)
+{
+    lf_extractor *x = extractor;
+    if (!x->edited && x->history_count == 0)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "there is nothing to undo");
+    lf_state *earlier = x->edited ? &x->state : &x->history[x->history_count - 1];
+    lf_sketch wanted = {0};
+    lf_status status = !lf_sketch_copy(&wanted, &earlier->sketch) ? LF_NO_MEMORY(err)
+                       : x->edited                                ? LF_OK
+                                                                  : publish(x, earlier, err);
+    lf_sketch_free(status == LF_OK ? &x->wanted : &wanted);
+    LF_TRY(status);
+    if (!x->edited)
+        lf_state_free(&x->history[--x->history_count]);
+    x->wanted = wanted;
+    x->edited = x->reloaded = false;
+    return LF_OK;
+}
