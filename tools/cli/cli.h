@@ -1,0 +1,58 @@
+/* What the subcommands share. The command uses only the public headers. */
+#ifndef CLI_H
+#define CLI_H
+
+#include <lumenfit/lumenfit.h>
+#include <popt.h>
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_UNSUPPORTED };
+
+typedef struct {
+    const char *name, *operands, *about;
+    const char *details; /* follows the options in --help */
+    int (*run)(int argc, const char **argv);
+} command;
+
+extern const command extract_command, demo_command, phantom_command, devices_command, selftest_command;
+
+/* Reads the options into their variables, and exactly `count` other arguments into `operands`. It exits after --help
+ * or a mistake. The strings stay valid to the end of the program. */
+void parse_arguments(const command *self, int argc, const char **argv, struct poptOption *options,
+                     const char **operands, int count);
+
+/* Reports a mistake in the arguments, and exits. */
+__attribute__((format(printf, 2, 3))) _Noreturn void usage_error(const command *self, const char *format, ...);
+
+/* Reports a failure, and returns EXIT_FAILED. */
+__attribute__((format(printf, 1, 2))) int fail(const char *format, ...);
+
+#define DEVICE_OPTION(variable)                                                                                        \
+    {                                                                                                                  \
+        "device", 'd', POPT_ARG_STRING, &(variable), 0,                                                                \
+            "auto (the default), reference, or a number from `lumenfit devices`", "WHICH"                              \
+    }
+#define SEED_OPTION(variable)                                                                                          \
+    {                                                                                                                  \
+        "seed", 0, POPT_ARG_LONG, &(variable), 0, "chooses the phantom's shape and noise (default 1)", "N"             \
+    }
+
+/* The argument of lf_device_open() for the text of --device, which may be NULL. */
+int parse_device(const command *self, const char *text);
+
+double seconds_now(void);
+
+/* A bar on a terminal's standard error, which appears only once the work has lasted half a second. */
+typedef struct {
+    double start, drawn;
+} progress_bar;
+
+bool show_progress(void *bar, const char *stage, double fraction);
+void clear_progress(progress_bar *bar);
+
+/* Prints what was extracted and where. */
+void print_summary(const lf_network *network, const lf_device *device, double seconds);
+
+/* Warns of each stretch that the image does not support, and returns the exit status. */
+int report_gaps(const lf_network *network);
+
+#endif

@@ -1,0 +1,61 @@
+/* lumenfit demo */
+#include "cli.h"
+
+#include <stdio.h>
+
+static lf_status extract_from(const lf_phantom *phantom, lf_device *device, bool show, lf_error *err)
+{
+    double start = seconds_now();
+    lf_extractor *extractor = NULL;
+    lf_score score;
+    lf_status status = lf_extractor_create(phantom->volume, device, NULL, &extractor, err);
+    if (status == LF_OK)
+        status = lf_extractor_load(extractor, phantom->points, err);
+    if (status == LF_OK)
+        status = lf_extractor_update(extractor, err);
+    if (status == LF_OK && show) {
+        print_summary(lf_extractor_get_network(extractor), device, seconds_now() - start);
+        status = lf_network_compare(lf_extractor_get_network(extractor), phantom->truth, &score, err);
+        if (status == LF_OK)
+            printf("error    centreline %.3f mm, radius %.3f mm on average; %.1f %% missed\n", score.centre_mean,
+                   score.radius_mean, 100 * score.missed);
+    }
+    lf_extractor_free(extractor);
+    return status;
+}
+
+static int run(int argc, const char **argv)
+{
+    static const char *which, *kind = "tree";
+    long seed = 1;
+    struct poptOption table[] = {
+        {"phantom", 0, POPT_ARG_STRING, &kind, 0, "which kind (default tree; see `lumenfit phantom --help`)", "KIND"},
+        SEED_OPTION(seed),
+        DEVICE_OPTION(which),
+        POPT_TABLEEND};
+    parse_arguments(&demo_command, argc, argv, table, NULL, 0);
+    int index = parse_device(&demo_command, which);
+    lf_phantom_options options = lf_phantom_defaults();
+    options.seed = (uint64_t)seed;
+    lf_phantom phantom = {0};
+    lf_device *device = NULL;
+    lf_error err;
+    lf_status status = lf_phantom_create(kind, &options, &phantom, &err);
+    if (status == LF_OK) {
+        const lf_volume_layout *layout = lf_volume_get_layout(phantom.volume);
+        printf("phantom  %s, %lld x %lld x %lld voxels, %zu points\n", kind, (long long)layout->size[0],
+               (long long)layout->size[1], (long long)layout->size[2], phantom.points->point_count);
+        fflush(stdout);
+        status = lf_device_open(index, &device, &err);
+    }
+    /* A first run lets the driver finish compiling, so that the time shown is the extraction's. */
+    for (int pass = 0; status == LF_OK && pass < 2; pass++)
+        status = extract_from(&phantom, device, pass, &err);
+    lf_device_close(device);
+    lf_phantom_free(&phantom);
+    return status == LF_OK ? EXIT_DONE : fail("%s", err.message);
+}
+
+const command demo_command = {
+    "demo", "[OPTION...]", "Make a phantom, extract it, and show the error and the time",
+    "Examples:\n  lumenfit demo\n  lumenfit demo --phantom carotid --seed 7 --device reference\n", run};

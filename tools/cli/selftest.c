@@ -1,0 +1,44 @@
+/* lumenfit selftest */
+#include "cli.h"
+
+#include <stdio.h>
+
+static int test(lf_device *device, uint64_t seed)
+{
+    const lf_device_info *info = lf_device_get_info(device);
+    if (info->index == LF_DEVICE_REFERENCE)
+        return fail("there is no OpenCL device to compare with the reference; see `lumenfit devices`");
+    printf("%s, driver %s, against the reference\n", info->name, info->driver);
+    fflush(stdout);
+    lf_check checks[LF_SELFTEST_CHECKS];
+    lf_error err;
+    if (lf_device_selftest(device, seed, checks, &err) != LF_OK)
+        return fail("%s", err.message);
+    int failed = 0;
+    for (const lf_check *check = checks; check < checks + LF_SELFTEST_CHECKS; check++) {
+        bool passed = check->difference <= check->tolerance;
+        printf("  %-32s %8.2g, limit %-7g %s\n", check->name, check->difference, check->tolerance,
+               passed ? "ok" : "FAILED");
+        failed += !passed;
+    }
+    fflush(stdout);
+    return failed ? fail("this device disagrees with the reference; use another, or --device reference") : EXIT_DONE;
+}
+
+static int run(int argc, const char **argv)
+{
+    static const char *which;
+    long seed = 1;
+    struct poptOption table[] = {DEVICE_OPTION(which), SEED_OPTION(seed), POPT_TABLEEND};
+    parse_arguments(&selftest_command, argc, argv, table, NULL, 0);
+    lf_device *device;
+    lf_error err;
+    if (lf_device_open(parse_device(&selftest_command, which), &device, &err) != LF_OK)
+        return fail("%s", err.message);
+    int code = test(device, (uint64_t)seed);
+    lf_device_close(device);
+    return code;
+}
+
+const command selftest_command = {"selftest", "[OPTION...]", "Compare each kernel, and whole fits, with the reference",
+                                  "Examples:\n  lumenfit selftest\n  lumenfit selftest --device 1\n", run};
