@@ -1,0 +1,9 @@
+add_executable(bench bench.c table.c library.c command.c)
+target_link_libraries(bench PRIVATE lumenfit PkgConfig::POPT PkgConfig::FORMATS m)
+target_include_directories(bench PRIVATE ..)
+target_compile_definitions(bench PRIVATE LUMENFIT_COMMAND="$<TARGET_FILE:lumenfit_command>"
+                                         VMTK_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/vmtk_extract.py")
+add_dependencies(bench lumenfit_command)
+
+add_executable(accuracy accuracy.c)
+target_link_libraries(accuracy PRIVATE lumenfit PkgConfig::POPT m)

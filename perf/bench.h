@@ -1,0 +1,40 @@
+/* What the parts of the benchmark share. Any failure ends the program. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <jansson.h>
+#include <limits.h>
+#include <lumenfit/lumenfit.h>
+
+#define MAX_REPEATS 99
+
+typedef struct {
+    const char *name;
+    char volume[PATH_MAX], points[PATH_MAX];
+} input;
+
+typedef struct {
+    int device, repeats;
+    const char *vmtk;   /* a Python that has VMTK, or NULL */
+    const char *folder; /* for files made on the way */
+} settings;
+
+void check(lf_status status, const lf_error *err);
+
+/* Prints one figure, and keeps it for the JSON file. */
+void record(const char *input_name, const char *what, double value, const char *unit);
+json_t *recorded(void);
+
+/* Reorders the values. */
+double percentile(double *values, int count, double share);
+
+/* Times the command beside gzip, the reference and VMTK. Returns gzip's time, or 0 if the volume is not gzipped. */
+double bench_command(const settings *s, const input *in);
+
+/* Times the library's stages beside the reference, and edits. */
+void bench_library(const settings *s, const input *in, double gzip_seconds);
+
+/* Times ten times the vessel length, and ten times the volume round the same vessels. */
+void bench_scaling(const settings *s);
+
+#endif

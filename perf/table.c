@@ -1,0 +1,44 @@
+/* Collecting the figures. */
+#include "bench.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void check(lf_status status, const lf_error *err)
+{
+    if (status != LF_OK) {
+        fprintf(stderr, "bench: %s\n", err->message);
+        exit(1);
+    }
+}
+
+json_t *recorded(void)
+{
+    static json_t *rows;
+    if (!rows)
+        rows = json_array();
+    return rows;
+}
+
+void record(const char *input_name, const char *what, double value, const char *unit)
+{
+    static const char *last = "";
+    if (strcmp(input_name, last) != 0)
+        printf("\n%s\n", input_name);
+    last = input_name;
+    printf("  %-58s %9.*f %s\n", what, value < 10 ? 2 : value < 100, value, unit);
+    fflush(stdout);
+    json_array_append_new(
+        recorded(), json_pack("{s:s, s:s, s:f, s:s}", "input", input_name, "what", what, "value", value, "unit", unit));
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double percentile(double *values, int count, double share)
+{
+    qsort(values, (size_t)count, sizeof *values, ascending);
+    return values[(int)(share * (count - 1) + 0.5)];
+}
