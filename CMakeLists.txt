@@ -34,8 +34,8 @@ set(kernels layout.h formulas.h bricks.cl trace_cost.cl project.cl normal.cl)
 list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/cl/)
 add_custom_command(
   OUTPUT kernels.c kernels.cl
-  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${kernels}" -DOUTPUT=kernels -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${kernels} cmake/embed.cmake
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${kernels}" -DOUTPUT=kernels -P ${PROJECT_SOURCE_DIR}/scripts/embed.cmake
+  DEPENDS ${kernels} scripts/embed.cmake
   VERBATIM)
 
 # The tests link these objects directly, to reach what the shared library hides.

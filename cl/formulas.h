@@ -4,7 +4,7 @@
 #ifndef LF_FORMULAS_H
 #define LF_FORMULAS_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 
 typedef float lf_real;
 typedef float8 lf_run; /* the values of a run of voxels, where a kernel works on several at once */

@@ -122,7 +122,7 @@ typedef struct {
 } lf_normal;
 
 /* The blurred disc is a table over 1 / (1 + R / sigma), from 0 to 1, and (d - R) / sigma, from -REACH to REACH. */
-#define LF_DISC_ROWS 48
+#define LF_DISC_ROWS 72
 #define LF_DISC_COLUMNS 128
 #define LF_DISC_REACH 4
 #define LF_DISC_ENTRIES ((LF_DISC_ROWS + 1) * (LF_DISC_COLUMNS + 1))

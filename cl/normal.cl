@@ -4,11 +4,10 @@
 
 #define LF_STRIDE (LF_TILE + 8) /* padded, so that a GPU reads different columns from different banks */
 
-LF_INLINE void lf_sum_tile(global const lf_line *restrict lines, global const lf_parameters *restrict parameters,
-                           global const lf_tile *restrict tiles, global const int *restrict places,
-                           global const float *restrict values, global const float *restrict offsets,
-                           global const float *restrict doubts, global const float *restrict disc, lf_shape shape,
-                           global const uchar *restrict pairs, local float8 *columns, global lf_normal *restrict sums)
+LF_INLINE void lf_sum_tile(global const lf_line *lines, global const lf_parameters *parameters,
+                           global const lf_tile *tiles, global const int *places, global const float *values,
+                           global const float *offsets, global const float *doubts, global const float *disc,
+                           lf_shape shape, global const uchar *pairs, local float8 *columns, global lf_normal *sums)
 {
     int item = (int)get_local_id(0);
     size_t at = get_global_id(0);
@@ -34,6 +33,7 @@ LF_INLINE void lf_sum_tile(global const lf_line *restrict lines, global const lf
     }
 }
 
+/* Without `restrict`, PoCL loads each constant of the line again for every item: 1.6 times the time. */
 #define LF_TILE_KERNEL(name, shape)                                                                                    \
     kernel void name(global const lf_line *restrict lines, global const lf_parameters *restrict parameters,            \
                      global const lf_tile *restrict tiles, global const int *restrict places,                          \

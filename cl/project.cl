@@ -7,7 +7,7 @@ typedef struct {
     int i, j, k;    /* the first voxel of run `chunk` */
 } lf_cursor;
 
-LF_INLINE lf_cursor lf_part_of_box(global const lf_line *restrict line, int part)
+LF_INLINE lf_cursor lf_part_of_box(global const lf_line *line, int part)
 {
     int across = (line->size[0] + 7) >> 3, total = across * line->size[1] * line->size[2];
     int share = (total + LF_PARTS - 1) / LF_PARTS, first = LF_LESSER(part * share, total);
@@ -16,7 +16,7 @@ LF_INLINE lf_cursor lf_part_of_box(global const lf_line *restrict line, int part
     return cursor;
 }
 
-LF_INLINE void lf_advance(global const lf_line *restrict line, lf_cursor *cursor)
+LF_INLINE void lf_advance(global const lf_line *line, lf_cursor *cursor)
 {
     cursor->chunk++;
     cursor->i = cursor->i + 8 < line->size[0] ? cursor->i + 8 : 0;
@@ -34,8 +34,7 @@ LF_INLINE int lf_bits_of(int8 truths)
 }
 
 /* The exhaustive test: a bit for each voxel of a run that lies in the line's cylinder and that no rival takes. */
-LF_INLINE int lf_cylinder_test(global const lf_line *restrict line, global const lf_rival *restrict rivals,
-                               lf_cursor at)
+LF_INLINE int lf_cylinder_test(global const lf_line *line, global const lf_rival *rivals, lf_cursor at)
 {
     float8 i = (float)at.i + (float8)(0, 1, 2, 3, 4, 5, 6, 7), along;
     float j = (float)at.j, k = (float)at.k;

@@ -115,15 +115,24 @@ static lf_status calibrate(const lf_sketch *sketch, const lf_volume *volume, con
                            name);
 }
 
-static lf_status calibrate_scans(lf_extractor *x, lf_error *err)
+/* What a first or a freshly loaded set of points says about the scan stays through all edits, so that they agree. */
+static lf_status learn_scan(lf_extractor *x, const lf_state *start, lf_state *next, lf_error *err)
 {
     const lf_volume *mask = x->job.options.mask;
-    LF_TRY(calibrate(&x->wanted, x->scan.image.volume, "image", &x->scan.image, err));
-    if (mask) {
-        LF_TRY(calibrate(&x->wanted, mask, "mask", &x->mask.image, err));
+    next->image = start->image;
+    next->mask = start->mask;
+    if (!next->image.volume)
+        LF_TRY(calibrate(&x->wanted, x->scan.image.volume, "image", &next->image, err));
+    if (mask && !next->mask.volume) {
+        LF_TRY(calibrate(&x->wanted, mask, "mask", &next->mask, err));
         lf_image plain = lf_image_of(mask); /* every label counts as lumen */
-        x->mask.image.zero = plain.zero;
-        x->mask.image.gain = plain.gain;
+        next->mask.zero = plain.zero;
+        next->mask.gain = plain.gain;
+    }
+    if (!start->image.volume || next->image.zero != x->scan.image.zero || next->image.gain != x->scan.image.gain) {
+        close_scans(x);
+        x->scan.image = next->image;
+        x->mask.image = next->mask;
     }
     return LF_OK;
 }
@@ -159,8 +168,9 @@ static void enter_grid(const lf_image *image, lf_graph *graph)
                           .active = true};
 }
 
-static void leave_grid(const lf_image *image, const lf_state *state, lf_network *network)
+static void leave_grid(const lf_state *state, lf_network *network)
 {
+    const lf_image *image = &state->image;
     for (lf_vertex *vertex = network->vertices; vertex < network->vertices + network->vertex_count; vertex++) {
         const lf_point *point = vertex->point ? lf_network_find_point(network, vertex->point) : NULL;
         lf_vec at = lf_affine_apply(&image->grid_to_world, lf_vec_load(vertex->position));
@@ -195,7 +205,7 @@ static lf_status publish(lf_extractor *x, lf_state *state, lf_error *err)
     network->gaps = gaps.at;
     network->gap_count = (size_t)gaps.count;
     network->model = x->job.options.model;
-    leave_grid(&x->scan.image, state, network);
+    leave_grid(state, network);
     lf_network_free(x->network);
     x->network = network;
     lf_state replaced = x->state;
@@ -223,8 +233,8 @@ static lf_status route(lf_extractor *x, const lf_state *start, lf_graph *graph, 
     /* The paper starts from a rough polygon, and leaves the detail to insertion. */
     lf_coarseness rough = {0.5, 40}, close = {0.15, 2.5};
     x->tracer.widest = 0;
-    return lf_route_update(&(lf_route){graph, &x->scan.image, &start->sketch, &x->wanted, &x->tracer, &x->job,
-                                       x->job.options.model == LF_MODEL_PAPER ? rough : close},
+    return lf_route_update((lf_route){graph, &x->scan.image, &start->sketch, &x->wanted, &x->tracer, &x->job,
+                                      x->job.options.model == LF_MODEL_PAPER ? rough : close, NULL},
                            err);
 }
 
@@ -259,10 +269,7 @@ static lf_status rework(lf_extractor *x, const lf_state *start, lf_state *next, 
     lf_profile *profile = &x->job.profile;
     double mark = lf_now();
     LF_TRY(lf_job_report(&x->job, "tracing", 0, err));
-    if (x->state.graph.links.count == 0) { /* from then on what is learnt stays, so that all edits agree */
-        close_scans(x);
-        LF_TRY(calibrate_scans(x, err));
-    }
+    LF_TRY(learn_scan(x, start, next, err));
     profile->calibrate = lap(&mark);
 
     LF_TRY(trace(x, start, &next->graph, err));
@@ -270,8 +277,8 @@ static lf_status rework(lf_extractor *x, const lf_state *start, lf_state *next, 
 
     x->fit.graph = &next->graph;
     x->fit.learnt = &next->learnt;
-    if (!getenv("NOFIT"))
-        LF_TRY(x->job.options.model == LF_MODEL_PAPER ? lf_fit_paper(&x->fit, err) : lf_fit_disc(&x->fit, err));
+
+    LF_TRY(x->job.options.model == LF_MODEL_PAPER ? lf_fit_paper(&x->fit, err) : lf_fit_disc(&x->fit, err));
     profile->fit = lap(&mark);
 
     if (!lf_check_support(&x->scan.image, &next->learnt, &next->graph) || !lf_graph_name_branches(&next->graph))

@@ -10,13 +10,14 @@
 typedef struct {
     lf_sketch sketch;
     lf_graph graph;
+    lf_image image, mask; /* as calibrated, or zeros */
     lf_learnt learnt;
 } lf_state;
 
 struct lf_extractor {
     lf_device *device;
     lf_job job;
-    lf_scan scan, mask; /* calibrated at the first update */
+    lf_scan scan, mask; /* opened by an update */
     lf_tracer tracer;
     lf_fit fit;
 

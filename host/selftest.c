@@ -16,6 +16,12 @@ typedef struct {
     lf_fit fit;
 } side;
 
+/* Keeps the greatest difference. One that is not a number counts as infinite. */
+static void note_difference(lf_check *check, double difference)
+{
+    check->difference = isnan(difference) ? INFINITY : lf_max(check->difference, fabs(difference));
+}
+
 static lf_status compare_costs(side sides[2], int count, lf_random *random, lf_check out[2], lf_error *err)
 {
     lf_brick bricks[MAX_BRICKS];
@@ -37,8 +43,8 @@ static lf_status compare_costs(side sides[2], int count, lf_random *random, lf_c
     out[1] = (lf_check){"tracing scale (steps)", 0, 1};
     for (int b = 0; status == LF_OK && b < count; b++)
         for (int v = 0; v < LF_BRICK_VOXELS; v++) {
-            lf_note_difference(&out[0], costs[b].cost[v] / costs[count + b].cost[v] - 1);
-            lf_note_difference(&out[1], costs[b].scale[v] - costs[count + b].scale[v]);
+            note_difference(&out[0], costs[b].cost[v] / costs[count + b].cost[v] - 1);
+            note_difference(&out[1], costs[b].scale[v] - costs[count + b].scale[v]);
         }
     free(costs);
     return status;
@@ -100,17 +106,21 @@ static lf_status sum_at_random(side *s, lf_shape shape, lf_random random, lf_err
     return s->scan.backend->normal_equations(s->scan.backend, shape, s->fit.parameters.at, s->fit.normals.at, err);
 }
 
-/* Scaled by the diagonal, because the other sums cancel. Rounding may put a voxel on the other side of a cylinder's
- * surface; that counts against the projection, and such a line is left out here. */
-static void compare_sums(const lf_fit *got, const lf_fit *want, lf_check *check)
+/* The mean over the lines of each one's worst sum, scaled by the diagonal because the other sums cancel. Rounding may
+ * put a voxel on the other side of a cylinder's surface; that counts against the projection, and not here. */
+static double compare_sums(const lf_fit *got, const lf_fit *want)
 {
+    double total = 0;
     for (int l = 0; l < want->normals.count; l++) {
         const float *a = got->normals.at[l].sum, *b = want->normals.at[l].sum;
+        lf_check line = {0};
         for (int i = 0; got->frames.at[l].voxels == want->frames.at[l].voxels && i < LF_COLUMNS; i++)
             for (int j = 0; j <= i; j++)
-                lf_note_difference(check, (a[LF_SUM(i, j)] - b[LF_SUM(i, j)]) /
-                                              sqrt((b[LF_SUM(i, i)] + 0.1) * (b[LF_SUM(j, j)] + 0.1)));
+                note_difference(&line, (a[LF_SUM(i, j)] - b[LF_SUM(i, j)]) /
+                                           sqrt((b[LF_SUM(i, i)] + 0.1) * (b[LF_SUM(j, j)] + 0.1)));
+        total += line.difference;
     }
+    return total / want->normals.count;
 }
 
 static lf_status compare_lines(side sides[2], int count, lf_random random, lf_check out[3], lf_error *err)
@@ -122,12 +132,12 @@ static lf_status compare_lines(side sides[2], int count, lf_random random, lf_ch
         out[0].difference += abs(sides[0].fit.frames.at[l].voxels - sides[1].fit.frames.at[l].voxels) /
                              ((double)sides[1].job.profile.voxels_projected + 1);
     /* The disc's slope steps from cell to cell of its table, and rounding may choose the other cell. */
-    out[1] = (lf_check){"normal equations, disc", 0, 5e-3};
-    out[2] = (lf_check){"normal equations, Butterworth", 0, 1e-4};
+    out[1] = (lf_check){"normal equations, disc", 0, 1e-4};
+    out[2] = (lf_check){"normal equations, Butterworth", 0, 1e-5};
     for (int shape = 0; shape < LF_SHAPES; shape++) {
         for (int s = 0; s < 2; s++)
             LF_TRY(sum_at_random(&sides[s], (lf_shape)shape, random, err));
-        compare_sums(&sides[0].fit, &sides[1].fit, &out[shape == LF_BUTTERWORTH ? 2 : 1]);
+        note_difference(&out[shape == LF_BUTTERWORTH ? 2 : 1], compare_sums(&sides[0].fit, &sides[1].fit));
     }
     return LF_OK;
 }
@@ -179,25 +189,31 @@ static lf_status compare_fits(lf_device *devices[2], const lf_phantom *phantom, 
     return status;
 }
 
-lf_status lf_device_selftest(lf_device *device, uint64_t seed, lf_check out[LF_SELFTEST_CHECKS], lf_error *err)
+/* Each model gets a phantom of the kind that it is meant for. The kernels run on the first. */
+static lf_status test_model(lf_device *devices[2], lf_model model, uint64_t seed, lf_check out[LF_SELFTEST_CHECKS],
+                            lf_error *err)
 {
     lf_phantom_options options = lf_phantom_defaults();
     options.seed = seed;
-    options.spacing[2] = 0.8;
-    lf_phantom phantom = {0};
-    lf_device *devices[2] = {device};
-    lf_status status = lf_phantom_create("small-tree", &options, &phantom, err);
+    options.spacing[2] = model == LF_MODEL_DISC ? 0.8 : -1;
+    lf_phantom phantom;
+    LF_TRY(lf_phantom_create(model == LF_MODEL_DISC ? "small-tree" : "fork", &options, &phantom, err));
+    lf_image image = lf_image_of(phantom.volume);
+    image.gain = 0.001;
+    image.widest = 20;
+    lf_status status = model == LF_MODEL_DISC ? lf_compare_kernels(devices, &image, 300, seed, out, err) : LF_OK;
     if (status == LF_OK)
-        status = lf_device_open(LF_DEVICE_REFERENCE, &devices[1], err);
-    if (status == LF_OK) {
-        lf_image image = lf_image_of(phantom.volume);
-        image.gain = 0.001;
-        image.widest = 20;
-        status = lf_compare_kernels(devices, &image, 300, seed, out, err);
-    }
-    for (int model = LF_MODEL_DISC; status == LF_OK && model <= LF_MODEL_PAPER; model++)
-        status = compare_fits(devices, &phantom, (lf_model)model, &out[LF_KERNEL_CHECKS + model], err);
-    lf_device_close(devices[1]);
+        status = compare_fits(devices, &phantom, model, &out[LF_KERNEL_CHECKS + model], err);
     lf_phantom_free(&phantom);
+    return status;
+}
+
+lf_status lf_device_selftest(lf_device *device, uint64_t seed, lf_check out[LF_SELFTEST_CHECKS], lf_error *err)
+{
+    lf_device *devices[2] = {device};
+    lf_status status = lf_device_open(LF_DEVICE_REFERENCE, &devices[1], err);
+    for (int model = LF_MODEL_DISC; status == LF_OK && model <= LF_MODEL_PAPER; model++)
+        status = test_model(devices, (lf_model)model, seed, out, err);
+    lf_device_close(devices[1]);
     return status;
 }

@@ -14,10 +14,4 @@ lf_status lf_compare_kernels(lf_device *devices[2], const lf_image *image, int w
 /* Plausible parameters for a line. */
 lf_parameters lf_random_parameters(lf_shape shape, lf_random *random);
 
-/* Keeps the greatest difference. One that is not a number counts as infinite. */
-static inline void lf_note_difference(lf_check *check, double difference)
-{
-    check->difference = isnan(difference) ? INFINITY : lf_max(check->difference, fabs(difference));
-}
-
 #endif

@@ -32,7 +32,8 @@ static void fill_table(void)
     for (int row = 0; row <= LF_DISC_ROWS; row++) {
         double radius = row ? (double)LF_DISC_ROWS / row - 1 : 1e6, share = 0;
         for (int column = LF_DISC_COLUMNS - 1; column >= 0; column--) {
-            share += step * fall(radius, radius - LF_DISC_REACH + (column + 0.5) * step);
+            if (column > 0 && column < LF_DISC_COLUMNS - 1) /* the outer cells are flat, as is all beyond them */
+                share += step * fall(radius, radius - LF_DISC_REACH + (column + 0.5) * step);
             table[row * (LF_DISC_COLUMNS + 1) + column] = (float)share;
         }
     }

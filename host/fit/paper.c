@@ -5,9 +5,9 @@
 #include "host/fit/remesh.h"
 #include "lib/base/error.h"
 
-#define FIRST_STAGE_LENGTH 2.5 /* radii: the mean length of line at which the first stage ends */
-#define SECOND_STAGE_LENGTH 2  /* radii: the second stage bisects the longer lines */
-#define BISECTED_SHARE 0.25    /* of the lines, in each iteration of the first stage */
+#define FIRST_STAGE_LENGTH 2.5  /* radii: the mean length of line at which the first stage ends */
+#define SECOND_STAGE_LENGTH 4.0 /* radii: the second stage bisects the longer lines */
+#define BISECTED_SHARE 0.1      /* of the lines, in each iteration of the first stage */
 #define MAX_ITERATIONS 40
 #define VERTEX_STEPS 6
 #define PROFILE_STEPS 4
@@ -260,8 +260,9 @@ static void start_profiles(const stage *s)
 
 /* A network has its radii and grey values at the vertices, so each takes the mean of its lines. A line's radius is that
  * of its middle, so at an end the taper is carried on. */
-static void finish_nodes(lf_graph *graph)
+static void finish_nodes(const stage *s)
 {
+    lf_graph *graph = s->fit->graph;
     for (int n = 0; n < graph->nodes.count; n++) {
         lf_node *node = &graph->nodes.at[n];
         node->radius = node->background = node->lumen = 0;
@@ -275,8 +276,8 @@ static void finish_nodes(lf_graph *graph)
     for (int n = 0; n < graph->nodes.count; n++) {
         double *radius = &graph->nodes.at[n].radius;
         if (lf_degree(graph, n) == 1 && lf_degree(graph, lf_neighbour(graph, n, 0)) == 2)
-            *radius =
-                lf_clamp(2 * *radius - graph->nodes.at[lf_neighbour(graph, n, 0)].radius, 0.8 * *radius, 1.2 * *radius);
+            *radius = lf_clamp(2 * *radius - graph->nodes.at[lf_neighbour(graph, n, 0)].radius,
+                               lf_max(0.8 * *radius, s->low[RADIUS]), lf_min(1.2 * *radius, s->high[RADIUS]));
     }
 }
 
@@ -301,6 +302,6 @@ lf_status lf_fit_paper(lf_fit *fit, lf_error *err)
     LF_TRY(run_stage(&s, err));
     s.second_stage = true;
     LF_TRY(run_stage(&s, err));
-    finish_nodes(fit->graph);
+    finish_nodes(&s);
     return LF_OK;
 }

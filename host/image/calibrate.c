@@ -5,7 +5,7 @@
 #include "lib/base/array.h"
 
 #define MAX_CLICKS 48 /* more add time and no knowledge */
-#define BOX 9         /* voxels round a click */
+#define BOX 7         /* voxels round a click */
 #define SHELLS 14     /* spheres with radii from 2 to 181 voxels */
 #define DIRECTIONS 96
 
@@ -23,38 +23,50 @@ static double shell_radius(int shell)
     return 2 * pow(2, 0.5 * shell);
 }
 
-static void load_box(const lf_image *image, lf_vec click, double box[BOX * BOX * BOX])
+/* The voxel `offset` from a click's. The border continues outward. */
+static double voxel_beside(const lf_image *image, lf_vec click, const int offset[3])
 {
     lf_vec centre = lf_affine_turn(&image->grid_to_index, click);
-    for (int i = 0; i < BOX * BOX * BOX; i++) {
-        const int offset[3] = {i % BOX, i / BOX % BOX, i / BOX / BOX};
-        int64_t voxel = 0;
-        for (int k = 2; k >= 0; k--)
-            voxel = voxel * image->size[k] +
-                    lf_iclamp((int)lround(centre.v[k]) + offset[k] - BOX / 2, 0, image->size[k] - 1);
-        float value;
-        lf_volume_convert(image->volume, voxel, 1, image->zero, image->gain, &value);
-        box[i] = value;
-    }
+    int64_t voxel = 0;
+    for (int k = 2; k >= 0; k--)
+        voxel = voxel * image->size[k] + lf_iclamp((int)(centre.v[k] + 0.5) + offset[k], 0, image->size[k] - 1);
+    float value;
+    lf_volume_convert(image->volume, voxel, 1, image->zero, image->gain, &value);
+    return value;
 }
 
-/* From the median second difference, which walls and slopes hardly touch. The smoothest axis is left out, since
- * interpolated slices hide their noise. */
-static double noise_in(const double box[BOX * BOX * BOX])
+/* From the median second difference on a sparse lattice round the click, which walls and slopes hardly touch. The
+ * middle one of the three axes counts, since interpolated slices hide their noise. */
+static double noise_near(const lf_image *image, lf_vec click)
 {
-    double medians[3], bends[BOX * BOX * BOX];
-    for (int k = 0, stride = 1; k < 3; k++, stride *= BOX) {
-        int count = 0;
-        for (int i = 0; i < BOX * BOX * BOX; i++)
-            if (i / stride % BOX > 0 && i / stride % BOX < BOX - 1)
-                bends[count++] = fabs(box[i - stride] - 2 * box[i] + box[i + stride]);
-        medians[k] = lf_quantile(bends, count, 0.5);
+    enum { SIDE = 6, STRIDE = 4, PLACES = SIDE * SIDE * SIDE };
+    double medians[3], bends[PLACES];
+    for (int k = 0; k < 3; k++) {
+        lf_vec index = lf_affine_turn(&image->grid_to_index, click);
+        index.v[k] = lf_clamp(index.v[k], lf_min(SIDE * STRIDE, image->size[k]) / 2,
+                              image->size[k] - lf_min(SIDE * STRIDE, image->size[k]) / 2);
+        lf_vec centre = lf_affine_turn(&image->index_to_grid, index);
+        for (int i = 0; i < PLACES; i++) {
+            int offset[3] = {i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE};
+            for (int axis = 0; axis < 3; axis++)
+                offset[axis] = (2 * offset[axis] + 1 - SIDE) * STRIDE / 2;
+            double bend = 0;
+            offset[k]--;
+            for (int tap = 0; tap < 3; tap++, offset[k]++)
+                bend += (tap == 1 ? -2 : 1) * voxel_beside(image, centre, offset);
+            bends[i] = fabs(bend);
+        }
+        medians[k] = lf_quantile(bends, PLACES, 0.5);
     }
     return lf_quantile(medians, 3, 0.5) / (0.6745 * sqrt(6));
 }
 
-static void find_extremes(const lf_image *image, double box[BOX * BOX * BOX], look *seen)
+static void find_extremes(const lf_image *image, lf_vec click, look *seen)
 {
+    double box[BOX * BOX * BOX];
+    for (int i = 0; i < BOX * BOX * BOX; i++)
+        box[i] =
+            voxel_beside(image, click, (int[]){i % BOX - BOX / 2, i / BOX % BOX - BOX / 2, i / BOX / BOX - BOX / 2});
     for (int k = 0, stride = 1; k < 3; k++, stride *= BOX) {
         double side = 0.22 / lf_square(image->spacing[k]), blurred[BOX * BOX * BOX];
         for (int i = stride; i < BOX * BOX * BOX - stride; i++)
@@ -139,11 +151,10 @@ bool lf_image_calibrate(lf_image *image, const lf_vec *clicks, int count)
     double noises[MAX_CLICKS], lumens[MAX_CLICKS], backgrounds[MAX_CLICKS];
     spread_directions(directions);
     for (int c = 0; c < used; c++) {
-        double box[BOX * BOX * BOX];
-        load_box(image, clicks[c * count / used], box);
-        noises[c] = noise_in(box);
-        find_extremes(image, box, &looks[c]);
-        measure_shells(image, clicks[c * count / used], directions, &looks[c]);
+        lf_vec click = clicks[c * count / used];
+        noises[c] = noise_near(image, click);
+        find_extremes(image, click, &looks[c]);
+        measure_shells(image, click, directions, &looks[c]);
     }
     double noise = lf_quantile(noises, used, 0.5);
     double sign = weigh_polarity(looks, used, -1, noise) > 1.2 * weigh_polarity(looks, used, 1, noise) ? -1 : 1;

@@ -208,7 +208,7 @@ bool lf_graft_between(lf_graph *graph, lf_path *path, lf_terminal head, lf_termi
     return link_beads(graph, path, first, last, from, to, coarseness);
 }
 
-bool lf_graft_branch(lf_graph *graph, lf_path *path, lf_terminal tail, lf_coarseness coarseness)
+bool lf_graft_branch(lf_graph *graph, lf_path *path, lf_terminal head, lf_terminal tail, lf_coarseness coarseness)
 {
     int last = path->count - 1, first = last;
     lf_place place = lf_graph_nearest(graph, path->at[first].at);
@@ -219,6 +219,8 @@ bool lf_graft_branch(lf_graph *graph, lf_path *path, lf_terminal tail, lf_coarse
             first--;
         place = lf_graph_nearest(graph, path->at[first].at);
     }
+    if (!on_axis(place) && head.node < 0 && head.point)
+        return lf_graft_between(graph, path, head, tail, false, coarseness);
     enter_parent(graph, path, first, last);
     int fork = node_at(graph, lf_graph_nearest(graph, path->at[first].at), false);
     if (fork < 0)

@@ -31,7 +31,8 @@ bool lf_mark_place(lf_graph *graph, lf_place place, uint32_t point, lf_vec click
 bool lf_graft_between(lf_graph *graph, lf_path *path, lf_terminal head, lf_terminal tail, bool merge,
                       lf_coarseness coarseness);
 
-/* Adds a path that starts somewhere on the graph, from its last contact with the graph to a new terminal. */
-bool lf_graft_branch(lf_graph *graph, lf_path *path, lf_terminal tail, lf_coarseness coarseness);
+/* Adds a path from its last contact with the graph to a new terminal. If it has none, and `head` is a new point, the
+ * whole path becomes a new piece. */
+bool lf_graft_branch(lf_graph *graph, lf_path *path, lf_terminal head, lf_terminal tail, lf_coarseness coarseness);
 
 #endif

@@ -7,6 +7,7 @@ typedef struct {
     lf_doubles distance;
     lf_ints by_link; /* by which each node was reached, or -1 */
     lf_ints queue;
+    const lf_sketch *sketch; /* or NULL */
 } ways;
 
 static void free_ways(ways *w)
@@ -14,6 +15,13 @@ static void free_ways(ways *w)
     free(w->distance.at);
     free(w->by_link.at);
     free(w->queue.at);
+}
+
+/* Round a loop, a way that passes a point of some other connection is that connection's, so it is the last resort. */
+static double toll(const lf_graph *graph, const ways *w, int node)
+{
+    uint32_t point = graph->nodes.at[node].point;
+    return w->sketch && point && lf_sketch_degree(w->sketch, point) ? 1e6 : 0;
 }
 
 /* From node `source`, or from the roots if that is -1. Graphs have few loops, so few nodes are visited twice. */
@@ -33,7 +41,8 @@ static bool find_ways(const lf_graph *graph, int source, ways *w)
     for (int q = 0; q < w->queue.count; q++)
         for (int node = w->queue.at[q], k = 0; k < lf_degree(graph, node); k++) {
             int link = lf_incident(graph, node, k), next = lf_neighbour(graph, node, k);
-            double distance = w->distance.at[node] + lf_link_length(graph, &graph->links.at[link]);
+            double distance =
+                w->distance.at[node] + toll(graph, w, node) + lf_link_length(graph, &graph->links.at[link]);
             if (distance >= w->distance.at[next])
                 continue;
             w->distance.at[next] = distance;
@@ -66,9 +75,11 @@ static bool mark_needed(lf_graph *graph, const lf_sketch *sketch, ways *w, bool 
         node->root = node->root && lf_sketch_find(sketch, node->point);
     if (!find_ways(graph, -1, w))
         return false;
-    LF_EACH (const lf_point, point, sketch->points)
-        if (lf_sketch_degree(sketch, point->id) == 0)
-            mark_way(graph, w, lf_graph_find_point(graph, point->id), needed);
+    for (int n = 0; n < graph->nodes.count; n++) {
+        uint32_t point = graph->nodes.at[n].point;
+        if (point && lf_sketch_find(sketch, point) && lf_sketch_degree(sketch, point) == 0)
+            mark_way(graph, w, n, needed);
+    }
     LF_EACH (const lf_connection, connection, sketch->connections) {
         int from = lf_graph_find_point(graph, connection->from);
         if (from >= 0 && !find_ways(graph, from, w))
@@ -91,7 +102,7 @@ bool lf_prune_unneeded(lf_graph *graph, const lf_sketch *before, const lf_sketch
 {
     int count = graph->links.count;
     bool *needed = calloc(2 * (size_t)count + 1, sizeof *needed);
-    ways w = {0};
+    ways w = {.sketch = before};
     bool ok = needed && mark_needed(graph, before, &w, needed) && mark_needed(graph, after, &w, needed + count);
     for (int l = 0; ok && l < count; l++)
         if (needed[l] && !needed[count + l])
@@ -103,7 +114,7 @@ bool lf_prune_unneeded(lf_graph *graph, const lf_sketch *before, const lf_sketch
 
 static bool is_passed_by(const lf_sketch *sketch, uint32_t point)
 {
-    return lf_sketch_find(sketch, point)->role != LF_ANCHOR && lf_sketch_degree(sketch, point) >= 2;
+    return lf_sketch_find(sketch, point)->role == LF_WAYPOINT && lf_sketch_degree(sketch, point) >= 2;
 }
 
 /* Follows the links from a dead end up to the next furcation, end or point, and returns that node. */

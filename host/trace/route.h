@@ -14,9 +14,10 @@ typedef struct {
     lf_tracer *tracer;
     lf_job *job;
     lf_coarseness coarseness;
+    bool *placed; /* for lf_route_update()'s own use: whether each wanted point has a node */
 } lf_route;
 
 /* Leaves the graph tidy, with its new and disturbed nodes active. After a failure the graph is of no use. */
-lf_status lf_route_update(const lf_route *route, lf_error *err);
+lf_status lf_route_update(lf_route route, lf_error *err);
 
 #endif

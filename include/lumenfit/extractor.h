@@ -52,7 +52,8 @@ LF_API void lf_extractor_free(lf_extractor *extractor);
 
 /* Edits. Each changes the points alone, or nothing if it fails; the network follows at the next update. */
 
-/* Replaces the points and connections by those of `network`. If it is a fitted one, the next update starts from it. */
+/* Replaces the points and connections by those of `network`. If it is a fitted one, the next update starts from
+ * it. That update learns the scan's grey values afresh; other edits keep them. */
 LF_API lf_status lf_extractor_load(lf_extractor *extractor, const lf_network *network, lf_error *err);
 
 /* An outlet becomes a new branch, or marks its place if it lies along one. An anchor pins the centreline if it lies in

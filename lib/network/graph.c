@@ -39,6 +39,7 @@ int lf_graph_split(lf_graph *graph, int link, double t)
                                                    .radius = lf_mix(a->radius, b->radius, t),
                                                    .background = lf_mix(a->background, b->background, t),
                                                    .lumen = lf_mix(a->lumen, b->lumen, t),
+                                                   .support = NAN,
                                                    .active = true});
     if (rest.from < 0 || !LF_PUSH(graph->links, rest))
         return -1;

@@ -50,13 +50,13 @@ static lf_status read_markup(const json_t *markup, lf_sketch *sketch, lf_error *
     const json_t *items = json_object_get(markup, "controlPoints");
     for (size_t i = 0; i < json_array_size(items); i++)
         LF_TRY(lf_json_within(read_point(json_array_get(items, i), kind, sketch, err), "controlPoints", i, err));
-    for (uint32_t id = first; kind.type != FIDUCIAL && id < sketch->last_id; id++) {
-        LF_TRY(lf_sketch_connect(sketch, id, id + 1, err));
-        if (id > first)
+    bool closed = kind.type == CLOSED_CURVE && sketch->last_id > first;
+    for (uint32_t id = first; kind.type != FIDUCIAL && id <= sketch->last_id; id++) {
+        if (closed || id < sketch->last_id)
+            LF_TRY(lf_sketch_connect(sketch, id, id < sketch->last_id ? id + 1 : first, err));
+        if (closed || (id > first && id < sketch->last_id))
             lf_sketch_find(sketch, id)->role = LF_WAYPOINT;
     }
-    if (kind.type == CLOSED_CURVE && sketch->last_id > first)
-        return lf_sketch_connect(sketch, sketch->last_id, first, err);
     return LF_OK;
 }
 

@@ -4,6 +4,8 @@
 
 #include <lumenfit/lumenfit.h>
 #include <popt.h>
+#include <pthread.h>
+#include <semaphore.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_UNSUPPORTED };
 
@@ -33,11 +35,28 @@ __attribute__((format(printf, 1, 2))) int fail(const char *format, ...);
     }
 #define SEED_OPTION(variable)                                                                                          \
     {                                                                                                                  \
-        "seed", 0, POPT_ARG_LONG, &(variable), 0, "chooses the phantom's shape and noise (default 1)", "N"             \
+        "seed", 0, POPT_ARG_LONG, &(variable), 0, "chooses the phantom's shape and noise ", "N"                        \
     }
 
 /* The argument of lf_device_open() for the text of --device, which may be NULL. */
 int parse_device(const command *self, const char *text);
+
+typedef struct {
+    int which;
+    pthread_t thread;
+    bool threaded;
+    sem_t done;
+    struct timespec start;
+    lf_device *device;
+    lf_status status;
+    lf_error error;
+} opening;
+
+/* Opens a device in a thread. Finishing says so if the kernels are being compiled; it reports a failure, and then
+ * returns NULL. open_now() does both. */
+void start_opening(opening *self, int which);
+lf_device *finish_opening(opening *self, bool quiet);
+lf_device *open_now(int which);
 
 double seconds_now(void);
 

@@ -27,18 +27,20 @@ static lf_status extract_from(const lf_phantom *phantom, lf_device *device, bool
 static int run(int argc, const char **argv)
 {
     static const char *which, *kind = "tree";
-    long seed = 1;
+    long seed = 3;
     struct poptOption table[] = {
         {"phantom", 0, POPT_ARG_STRING, &kind, 0, "which kind (default tree; see `lumenfit phantom --help`)", "KIND"},
         SEED_OPTION(seed),
         DEVICE_OPTION(which),
         POPT_TABLEEND};
     parse_arguments(&demo_command, argc, argv, table, NULL, 0);
-    int index = parse_device(&demo_command, which);
+    lf_device *device = open_now(parse_device(&demo_command, which));
+    if (!device)
+        return EXIT_FAILED;
     lf_phantom_options options = lf_phantom_defaults();
     options.seed = (uint64_t)seed;
     lf_phantom phantom = {0};
-    lf_device *device = NULL;
+
     lf_error err;
     lf_status status = lf_phantom_create(kind, &options, &phantom, &err);
     if (status == LF_OK) {
@@ -46,7 +48,6 @@ static int run(int argc, const char **argv)
         printf("phantom  %s, %lld x %lld x %lld voxels, %zu points\n", kind, (long long)layout->size[0],
                (long long)layout->size[1], (long long)layout->size[2], phantom.points->point_count);
         fflush(stdout);
-        status = lf_device_open(index, &device, &err);
     }
     /* A first run lets the driver finish compiling, so that the time shown is the extraction's. */
     for (int pass = 0; status == LF_OK && pass < 2; pass++)

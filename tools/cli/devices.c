@@ -8,10 +8,9 @@ static int run(int argc, const char **argv)
     enum { MOST = 64 };
     struct poptOption table[] = {POPT_TABLEEND};
     parse_arguments(&devices_command, argc, argv, table, NULL, 0);
-    lf_device *chosen;
-    lf_error err;
-    if (lf_device_open(LF_DEVICE_AUTO, &chosen, &err) != LF_OK)
-        return fail("%s", err.message);
+    lf_device *chosen = open_now(LF_DEVICE_AUTO);
+    if (!chosen)
+        return EXIT_FAILED;
     int automatic = lf_device_get_info(chosen)->index;
     lf_device_close(chosen);
     lf_device_info devices[MOST];

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 #include <libgen.h>
-#include <pthread.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,9 +19,7 @@ typedef struct {
 } request;
 
 typedef struct {
-    int which_device;
-    lf_status device_status;
-    lf_error device_error;
+
     lf_device *device;
     lf_volume *volume, *mask;
     lf_network *points;
@@ -61,6 +59,9 @@ static void parse_request(int argc, const char **argv, request *r)
         r->options.model = LF_MODEL_PAPER;
     else if (model && strcasecmp(model, "disc") != 0)
         usage_error(&extract_command, "--model %s: expected disc or paper", model);
+    const lf_paper_options usual = lf_options_defaults().paper;
+    if (r->options.model != LF_MODEL_PAPER && memcmp((const char *)paper, (const char *)&usual, sizeof usual) != 0)
+        usage_error(&extract_command, "--lambda, --m, --rmin, --rmax, --hmin and --bmax need --model paper");
     r->volume = operands[0];
     r->points = operands[1];
     r->device = parse_device(&extract_command, device);
@@ -90,17 +91,13 @@ static int check_output(const request *r, const char *path)
         return fail("%s: this is one of the inputs, and would be overwritten; choose another name", path);
     if (!extension || strcasecmp(extension, ".json") != 0)
         usage_error(&extract_command, "%s: the output's name must end in .json", path);
+    struct stat about;
+    if (stat(path, &about) == 0 && !S_ISREG(about.st_mode))
+        return fail("%s: this is a folder or a device, not a file", path);
     char *copy = strdup(path);
     int code = !copy ? ENOMEM : access(dirname(copy), W_OK) == 0 ? 0 : errno;
     free(copy);
     return code ? fail("%s: cannot write in its folder (%s)", path, strerror(code)) : EXIT_DONE;
-}
-
-static void *open_device(void *argument)
-{
-    resources *held = argument;
-    held->device_status = lf_device_open(held->which_device, &held->device, &held->device_error);
-    return NULL;
 }
 
 static lf_status read_volume(const char *path, lf_volume **out, lf_error *err)
@@ -115,20 +112,17 @@ static lf_status read_volume(const char *path, lf_volume **out, lf_error *err)
 static int load(const request *r, resources *held)
 {
     lf_error err;
-    pthread_t thread;
-    held->which_device = r->device;
-    int code = pthread_create(&thread, NULL, open_device, held);
-    if (code)
-        return fail("cannot start a thread (%s)", strerror(code));
+    opening device;
+    start_opening(&device, r->device);
     lf_status status = read_volume(r->volume, &held->volume, &err);
     if (status == LF_OK)
         status = lf_network_read(r->points, &held->points, &err);
     if (status == LF_OK && r->mask)
         status = read_volume(r->mask, &held->mask, &err);
-    pthread_join(thread, NULL);
-    if (status != LF_OK || held->device_status != LF_OK)
-        return fail("%s", status != LF_OK ? err.message : held->device_error.message);
-    return EXIT_DONE;
+    if (status != LF_OK)
+        fail("%s", err.message);
+    held->device = finish_opening(&device, r->quiet || status != LF_OK);
+    return status == LF_OK && held->device ? EXIT_DONE : EXIT_FAILED;
 }
 
 /* A further file's first point is no inlet just for being first. */

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const command *const commands[] = {&extract_command, &demo_command,     &phantom_command,
                                           &devices_command, &selftest_command, NULL};
@@ -66,19 +65,6 @@ void parse_arguments(const command *self, int argc, const char **argv, struct po
     }
     if (poptPeekArg(context))
         usage_error(self, "%s: one argument too many", poptPeekArg(context));
-}
-
-int parse_device(const command *self, const char *text)
-{
-    if (!text || strcasecmp(text, "auto") == 0)
-        return LF_DEVICE_AUTO;
-    if (strcasecmp(text, "reference") == 0)
-        return LF_DEVICE_REFERENCE;
-    char *end;
-    long index = strtol(text, &end, 10);
-    if (end == text || *end || index < 0 || index > 9999)
-        usage_error(self, "--device %s: expected auto, reference, or a number from `lumenfit devices`", text);
-    return (int)index;
 }
 
 static void print_overview(FILE *stream)

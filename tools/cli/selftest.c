@@ -31,10 +31,9 @@ static int run(int argc, const char **argv)
     long seed = 1;
     struct poptOption table[] = {DEVICE_OPTION(which), SEED_OPTION(seed), POPT_TABLEEND};
     parse_arguments(&selftest_command, argc, argv, table, NULL, 0);
-    lf_device *device;
-    lf_error err;
-    if (lf_device_open(parse_device(&selftest_command, which), &device, &err) != LF_OK)
-        return fail("%s", err.message);
+    lf_device *device = open_now(parse_device(&selftest_command, which));
+    if (!device)
+        return EXIT_FAILED;
     int code = test(device, (uint64_t)seed);
     lf_device_close(device);
     return code;
