@@ -1,0 +1,29 @@
+pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+
+# A file is a suite, named like it; `tests SUITE [TEST]` runs it.
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+add_executable(tests main.c helpers.c ${suites})
+target_link_libraries(tests PRIVATE lumenfit_objects PkgConfig::CUNIT)
+target_compile_definitions(tests PRIVATE LUMENFIT_COMMAND="$<TARGET_FILE:lumenfit_command>")
+add_dependencies(tests lumenfit_command)
+foreach(file IN LISTS suites)
+  get_filename_component(suite ${file} NAME_WE)
+  add_test(NAME ${suite} COMMAND tests ${suite})
+endforeach()
+
+# PoCL as a small device.
+foreach(items 256 64)
+  add_test(NAME kernels_in_groups_of_${items} COMMAND tests kernels)
+  set_tests_properties(kernels_in_groups_of_${items}
+                       PROPERTIES ENVIRONMENT "POCL_MAX_WORK_GROUP_SIZE=${items};POCL_MEMORY_LIMIT=1")
+endforeach()
+
+if(LUMENFIT_SANITIZE)
+  # LLVM, inside PoCL, replaces the signal stack that AddressSanitizer would free.
+  get_property(all DIRECTORY PROPERTY TESTS)
+  set_property(TEST ${all} APPEND PROPERTY ENVIRONMENT "ASAN_OPTIONS=use_sigaltstack=0"
+               "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0")
+else()
+  add_test(NAME kernels_under_oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cl/oclgrind.sh $<TARGET_FILE:tests>)
+  add_test(NAME kernels_for_gpus COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cl/gpu_targets.sh ${PROJECT_BINARY_DIR}/kernels.cl)
+endif()
