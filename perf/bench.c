@@ -47,7 +47,7 @@ int main(int argc, const char **argv)
 {
     static char folder[] = "/tmp/lumenfit-bench-XXXXXX";
     static const char *json;
-    static settings s = {LF_DEVICE_AUTO, 5, NULL, folder};
+    static settings s = {LF_DEVICE_AUTO, 5, NULL, LUMENFIT_COMMAND, folder};
     int seed = 3, count = 0;
     struct poptOption table[] = {
         {"device", 0, POPT_ARG_INT, &s.device, 0, "a number from `lumenfit devices`", "N"},
@@ -55,6 +55,7 @@ int main(int argc, const char **argv)
          "N"},
         {"seed", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &seed, 0, "for the phantoms", "N"},
         {"vmtk", 0, POPT_ARG_STRING, &s.vmtk, 0, "a Python that has VMTK, to time it too", "PYTHON"},
+        {"command", 0, POPT_ARG_STRING, &s.command, 0, "the lumenfit to time (default: this build's)", "PATH"},
         {"json", 0, POPT_ARG_STRING, &json, 0, "also write the figures here", "FILE"},
         POPT_AUTOHELP POPT_TABLEEND};
     poptContext context = poptGetContext(NULL, argc, argv, table, 0);

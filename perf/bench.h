@@ -15,8 +15,9 @@ typedef struct {
 
 typedef struct {
     int device, repeats;
-    const char *vmtk;   /* a Python that has VMTK, or NULL */
-    const char *folder; /* for files made on the way */
+    const char *vmtk;    /* a Python that has VMTK, or NULL */
+    const char *command; /* the lumenfit to time */
+    const char *folder;  /* for files made on the way */
 } settings;
 
 void check(lf_status status, const lf_error *err);

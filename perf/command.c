@@ -59,18 +59,18 @@ double bench_command(const settings *s, const input *in)
     if (s->device >= 0)
         snprintf(device, sizeof device, "%d", s->device);
     /* GNU time reports the peak, since a child of this process would start with this one's. */
-    const char *timed[] = {"time", "-f",   "peak %M", LUMENFIT_COMMAND, "extract", in->volume, in->points,
-                           "-o",   output, "-d",      device,           NULL};
+    const char *timed[] = {"time",     "-f", "peak %M", s->command, "extract", in->volume,
+                           in->points, "-o", output,    "-d",       device,    NULL};
     double seconds = median_time(s, timed + 3);
     record(in->name, "command", 1e3 * seconds, "ms");
     if (run(timed, log) > 0)
         record(in->name, "command, peak memory", number_after(log, "peak") * 1024 / 1e6, "MB");
     record(in->name, "command, warm start",
-           1e3 * median_time(s, (const char *[]){LUMENFIT_COMMAND, "extract", in->volume, output, "-o", again, "-d",
-                                                 device, NULL}),
+           1e3 * median_time(
+                     s, (const char *[]){s->command, "extract", in->volume, output, "-o", again, "-d", device, NULL}),
            "ms");
     record(in->name, "command, reference back end",
-           1e3 * median_time(s, (const char *[]){LUMENFIT_COMMAND, "extract", in->volume, in->points, "-o", again, "-d",
+           1e3 * median_time(s, (const char *[]){s->command, "extract", in->volume, in->points, "-o", again, "-d",
                                                  "reference", NULL}),
            "ms");
     double gzip = median_time(s, (const char *[]){"gzip", "-dc", in->volume, NULL});

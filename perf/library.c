@@ -18,11 +18,19 @@ static double timed_update(lf_extractor *extractor)
     return lf_now() - start;
 }
 
-static lf_extractor *start(const lf_volume *volume, lf_device *device, const lf_network *points)
+/* With the points of `copies` stacked copies of a scan, each with its own inlet. */
+static lf_extractor *start(const lf_volume *volume, lf_device *device, const lf_network *points, int copies)
 {
+    const lf_volume_layout *layout = lf_volume_get_layout(volume);
     lf_extractor *extractor;
     check(lf_extractor_create(volume, device, NULL, &extractor, &err), &err);
     check(lf_extractor_load(extractor, points, &err), &err);
+    for (int copy = 1; copy < copies; copy++)
+        for (size_t p = 0; p < points->point_count; p++) {
+            lf_point point = points->points[p];
+            point.position[2] += (double)layout->size[2] * layout->to_world[2][2] * copy / copies;
+            check(lf_extractor_add_point(extractor, point.position, point.role, NULL, NULL, &err), &err);
+        }
     return extractor;
 }
 
@@ -37,13 +45,14 @@ static int by_total(const void *a, const void *b)
 }
 
 /* The profile of the run with the median time, after one to warm up. */
-static lf_profile profile_of(const settings *s, int which, const lf_volume *volume, const lf_network *points)
+static lf_profile profile_of(const settings *s, int which, const lf_volume *volume, const lf_network *points,
+                             int copies)
 {
     lf_profile runs[MAX_REPEATS + 1];
     lf_device *device;
     check(lf_device_open(which, &device, &err), &err);
     for (int r = 0; r <= s->repeats; r++) {
-        lf_extractor *extractor = start(volume, device, points);
+        lf_extractor *extractor = start(volume, device, points, copies);
         timed_update(extractor);
         runs[r] = *lf_extractor_get_profile(extractor);
         lf_extractor_free(extractor);
@@ -55,8 +64,8 @@ static lf_profile profile_of(const settings *s, int which, const lf_volume *volu
 
 static void bench_stages(const settings *s, const char *name, const lf_volume *volume, const lf_network *points)
 {
-    lf_profile p = profile_of(s, s->device, volume, points),
-               reference = profile_of(s, LF_DEVICE_REFERENCE, volume, points);
+    lf_profile p = profile_of(s, s->device, volume, points, 1),
+               reference = profile_of(s, LF_DEVICE_REFERENCE, volume, points, 1);
     record(name, "update", 1e3 * total_of(&p), "ms");
     record(name, "  calibration and check", 1e3 * (p.calibrate + p.check), "ms");
     record(name, "  tracing costs, with coarse layers and uploads", 1e3 * p.trace_cost, "ms");
@@ -130,7 +139,7 @@ static void bench_outlet(const settings *s, const char *name, const lf_volume *v
     if (!outlet || points->point_count < 3 || points->connection_count)
         return;
     for (int r = 0; r < s->repeats; r++) {
-        lf_extractor *extractor = start(volume, device, points);
+        lf_extractor *extractor = start(volume, device, points, 1);
         check(lf_extractor_remove_point(extractor, outlet->id, &err), &err);
         timed_update(extractor);
         check(lf_extractor_add_point(extractor, outlet->position, LF_OUTLET, NULL, NULL, &err), &err);
@@ -152,7 +161,7 @@ void bench_library(const settings *s, const input *in, double gzip_seconds)
     check(lf_network_read(in->points, &points, &err), &err);
     bench_stages(s, in->name, volume, points);
     check(lf_device_open(s->device, &device, &err), &err);
-    lf_extractor *extractor = start(volume, device, points);
+    lf_extractor *extractor = start(volume, device, points, 1);
     timed_update(extractor);
     bench_anchors(in->name, extractor, gzip_seconds);
     const lf_network *fitted = lf_extractor_get_network(extractor);
@@ -182,33 +191,19 @@ static int16_t *stack(const lf_phantom *phantom, bool copies, lf_volume **out)
     return stacked;
 }
 
-/* The points of ten stacked copies, each with its own inlet. */
-static lf_network stack_points(const lf_phantom *phantom, lf_point *points)
-{
-    const lf_volume_layout *layout = lf_volume_get_layout(phantom->volume);
-    size_t count = phantom->points->point_count;
-    for (size_t p = 0; p < 10 * count; p++) {
-        size_t copy = p / count;
-        points[p] = phantom->points->points[p % count];
-        points[p].id = (uint32_t)p + 1;
-        points[p].position[2] += (double)copy * (double)layout->size[2] * layout->to_world[2][2];
-    }
-    return (lf_network){.points = points, .point_count = 10 * count};
-}
-
 void bench_scaling(const settings *s)
 {
-    static lf_point points[10 * 33];
+
     lf_phantom phantom;
     lf_phantom_options options = lf_phantom_defaults();
     options.seed = 3;
     check(lf_phantom_create("tree", &options, &phantom, &err), &err);
-    lf_profile one = profile_of(s, s->device, phantom.volume, phantom.points);
+    lf_profile one = profile_of(s, s->device, phantom.volume, phantom.points, 1);
     for (int copies = 0; copies < 2; copies++) {
         lf_volume *volume;
         int16_t *voxels = stack(&phantom, copies, &volume);
-        lf_network all = stack_points(&phantom, points);
-        lf_profile ten = profile_of(s, s->device, volume, copies ? &all : phantom.points);
+
+        lf_profile ten = profile_of(s, s->device, volume, phantom.points, copies ? 10 : 1);
         record("growth of an update on the tree", copies ? "ten times the vessel length" : "ten times the volume",
                total_of(&ten) / total_of(&one), "times");
         lf_volume_free(volume);
