@@ -1,4 +1,6 @@
 /* Accuracy on the project's phantoms: the paper's experiments with both models, then routes on random hard cases. */
+#include "check.h"
+
 #include <lumenfit/lumenfit.h>
 #include <math.h>
 #include <popt.h>
@@ -6,14 +8,6 @@
 #include <stdlib.h>
 
 static lf_device *device;
-
-static void check(lf_status status, const lf_error *err)
-{
-    if (status != LF_OK) {
-        fprintf(stderr, "accuracy: %s\n", err->message);
-        exit(1);
-    }
-}
 
 typedef struct {
     lf_score score;

@@ -1,6 +1,8 @@
-/* What the parts of the benchmark share. Any failure ends the program. */
+/* What the parts of the benchmark share.  */
 #ifndef BENCH_H
 #define BENCH_H
+
+#include "check.h"
 
 #include <jansson.h>
 #include <limits.h>
@@ -19,8 +21,6 @@ typedef struct {
     const char *command; /* the lumenfit to time */
     const char *folder;  /* for files made on the way */
 } settings;
-
-void check(lf_status status, const lf_error *err);
 
 /* Prints one figure, and keeps it for the JSON file. */
 void record(const char *input_name, const char *what, double value, const char *unit);

@@ -4,14 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void check(lf_status status, const lf_error *err)
-{
-    if (status != LF_OK) {
-        fprintf(stderr, "bench: %s\n", err->message);
-        exit(1);
-    }
-}
-
 json_t *recorded(void)
 {
     static json_t *rows;

@@ -5,10 +5,9 @@
 #include <ftw.h>
 #include <unistd.h>
 
-#define SUITES(X)                                                                                                      \
-    X(volumes)                                                                                                         \
-    X(networks) X(graphs) X(formulas) X(kernels) X(solver) X(tracing) X(fits) X(invariance) X(support) X(edits)        \
-        X(command)
+#define LIBRARY_SUITES(X) X(volumes) X(networks) X(graphs) X(formulas) X(kernels)
+#define HOST_SUITES(X) X(solver) X(tracing) X(fits) X(invariance) X(support) X(edits)
+#define SUITES(X) LIBRARY_SUITES(X) HOST_SUITES(X) X(command)
 #define DECLARE(name) extern CU_TestInfo name##_tests[];
 #define DESCRIBE(name) {.pName = #name, .pTests = name##_tests},
 

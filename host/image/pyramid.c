@@ -188,6 +188,7 @@ static void prefetch(const lf_pyramid *pyramid, lf_box box)
 
 static void make_box(lf_pyramid *pyramid, int index, lf_box box);
 
+/* NOLINTBEGIN(misc-no-recursion): a layer is made from the one below, and there are at most LF_MAX_SCALES */
 static void make_block(lf_pyramid *pyramid, int index, const int block[3])
 {
     const lf_layer *layer = &pyramid->layers[index];
@@ -226,6 +227,8 @@ static void make_box(lf_pyramid *pyramid, int index, lf_box box)
                 *made = true;
             }
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 void lf_pyramid_read(lf_pyramid *pyramid, int layer, lf_box box, float *out)
 {

@@ -4,7 +4,7 @@
 static bool is_unchanged(const lf_route *r, const lf_point *point)
 {
     const lf_point *now = lf_sketch_find(r->wanted, point->id);
-    return now && now->role == point->role &&
+    return now && now->role == point->role && lf_is_inlet_of(r->wanted, now) == lf_is_inlet_of(r->done, point) &&
            lf_distance(lf_vec_load(now->position), lf_vec_load(point->position)) == 0;
 }
 
@@ -30,14 +30,13 @@ static bool find_kept(const lf_route *r, lf_sketch *kept)
 }
 
 /* An anchor may have chosen its branch's route, so the stretch is traced again unless the anchor stays on it. */
-static lf_status release_anchors(const lf_route *r, const lf_sketch *kept, const lf_vectors *places, lf_error *err)
+static lf_status release_anchors(const lf_route *r, const lf_sketch *kept, lf_error *err)
 {
-    int next = 0;
     LF_EACH (const lf_point, point, r->done->points) {
         if (point->role != LF_ANCHOR || lf_sketch_find(kept, point->id))
             continue;
         const lf_point *now = lf_sketch_find(r->wanted, point->id);
-        lf_place was = lf_graph_nearest(r->graph, places->at[next++]);
+        lf_place was = lf_graph_nearest(r->graph, lf_click_of(r, point));
         if (was.distance < 1e-6 && !(now && lf_in_lumen(lf_graph_nearest(r->graph, lf_click_of(r, now)))))
             LF_TRY(lf_reroute(r, was.link, NULL, err));
     }
@@ -52,19 +51,11 @@ lf_status lf_retire(const lf_route *r, lf_sketch *kept, lf_error *err)
         all_kept &= lf_sketch_find_connection(kept, c->from, c->to) >= 0;
     if (all_kept)
         return lf_settle(r, err);
-    lf_vectors places = {0};
-    bool ok = lf_prune_unneeded(r->graph, r->done, kept);
-    LF_EACH (const lf_point, point, r->done->points)
-        if (point->role == LF_ANCHOR && !lf_sketch_find(kept, point->id))
-            ok = ok && LF_PUSH(places, lf_click_of(r, point));
+    LF_TRY(OR_NO_MEMORY(lf_prune_unneeded(r->graph, r->done, kept)));
     LF_EACH (lf_node, node, r->graph->nodes)
         if (node->point && !lf_sketch_find(kept, node->point))
             node->point = 0;
-    lf_status status = ok ? lf_settle(r, err) : LF_NO_MEMORY(err);
-    if (status == LF_OK)
-        status = lf_trim(r, err);
-    if (status == LF_OK)
-        status = release_anchors(r, kept, &places, err);
-    free(places.at);
-    return status;
+    LF_TRY(lf_settle(r, err));
+    LF_TRY(lf_trim(r, err));
+    return release_anchors(r, kept, err);
 }

@@ -8,8 +8,6 @@
 
 #define OR_NO_MEMORY(condition) ((condition) ? LF_OK : LF_NO_MEMORY(err))
 
-typedef LF_ARRAY(lf_vec) lf_vectors;
-
 static inline lf_vec lf_click_of(const lf_route *r, const lf_point *point)
 {
     return lf_affine_apply(&r->image->world_to_grid, lf_vec_load(point->position));

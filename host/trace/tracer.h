@@ -4,12 +4,14 @@
 
 #include "host/trace/front.h"
 
+typedef LF_ARRAY(lf_vec) lf_vectors;
+
 typedef struct {
     lf_costs costs;
     lf_affine to_traced, from_traced; /* between the grid frames of the two images */
     double scale;                     /* of `from_traced` */
     lf_front inlets;                  /* kept from update to update */
-    LF_ARRAY(lf_vec) sources;         /* of `inlets` */
+    lf_vectors sources;               /* of `inlets` */
     lf_front ends[2];
     double widest; /* the greatest radius on any path so far, in the traced image */
     lf_path path;  /* the last one found, smoothed, in the fitted image's frame */

@@ -56,7 +56,7 @@ static void fronts_find_the_cheapest_paths(void)
     static double least[VOXELS];
     lf_random random = {1};
     for (int v = 0; v < VOXELS; v++)
-        voxels[v] = lf_uniform(&random, 0, 1) < 0.3;
+        voxels[v] = lf_uniform(&random, 0, 1) < 0.3 ? 1 : 0;
     lf_volume *volume;
     MUST(lf_volume_wrap(&(lf_volume_layout){{SIDE, SIDE, SIDE}, LF_FLOAT32, {{1}, {0, 1}, {0, 0, 1}}, 0, 0}, voxels,
                         &volume, &err));

@@ -11,13 +11,13 @@
 static void parse_spacing(const char *text, double spacing[3])
 {
     int count = 0;
-    char *end = NULL;
-    for (const char *next = text; count < 3 && (!end || *end == ','); next = end + 1) {
+    char *end;
+    bool positive = true;
+    for (const char *next = text; count == 0 || (count < 3 && *end == ','); next = end + 1) {
         spacing[count] = strtod(next, &end);
-        if (!(spacing[count++] > 0))
-            break;
+        positive &= spacing[count++] > 0;
     }
-    if (*end || count == 2 || !(spacing[count - 1] > 0))
+    if (*end || count == 2 || !positive)
         usage_error(&phantom_command, "--spacing %s: expected one size above 0, or three, as in 0.5 or 0.4,0.4,0.6",
                     text);
     for (; count < 3; count++)
