@@ -21,6 +21,7 @@ from pathlib import Path
 
 import numpy as np
 import vtk
+from numpy.typing import NDArray
 from vmtk import vmtkcenterlines
 from vtk.util.numpy_support import vtk_to_numpy
 
@@ -38,17 +39,18 @@ def run(stage: vtk.vtkAlgorithm, data: vtk.vtkDataObject, **settings: object) ->
     return stage.GetOutput()
 
 
-def read_clicks(path: Path) -> np.ndarray:
+def read_clicks(path: Path) -> NDArray[np.float64]:
     """The inlet and the outlets, in RAS."""
     content = json.loads(path.read_text())
     if "markups" in content:
         return np.array([p["position"] for p in content["markups"][0]["controlPoints"]]) * (-1, -1, 1)
     if content.get("points"):
         return np.array([p["position"] for p in content["points"] if p["role"] in ("inlet", "outlet")])
-    return np.array([v["position"] for v in content["vertices"]])[np.bincount(np.ravel(content["edges"])) == 1]
+    degrees = np.bincount(np.ravel(content["edges"]))
+    return np.array([v["position"] for v, degree in zip(content["vertices"], degrees) if degree == 1])
 
 
-def lumen_surface(path: Path, clicks: np.ndarray) -> vtk.vtkPolyData:
+def lumen_surface(path: Path, clicks: NDArray[np.float64]) -> vtk.vtkPolyData:
     """The surface halfway between the clicked and the median intensity, in RAS relative to the inlet."""
     reader = vtk.vtkNIFTIImageReader()
     reader.SetFileName(str(path))
@@ -80,7 +82,7 @@ def lumen_surface(path: Path, clicks: np.ndarray) -> vtk.vtkPolyData:
     return surface
 
 
-def merge(lines: vtk.vtkPolyData, origin: np.ndarray) -> dict[str, object]:
+def merge(lines: vtk.vtkPolyData, origin: NDArray[np.float64]) -> dict[str, object]:
     """VMTK repeats the shared stem in every inlet-to-outlet line: keep each line from where it leaves the others."""
     points = vtk_to_numpy(lines.GetPoints().GetData()) + origin
     radii = vtk_to_numpy(lines.GetPointData().GetArray("MaximumInscribedSphereRadius"))

@@ -11,7 +11,7 @@ typedef struct {
 /* These accumulate along the vessel: each is for one radius of length. */
 static const spread rough_bend = {0.2, 0}, bend = {0.15, 0}; /* the turn, in radians; with a tail, zigzags run away */
 static const spread jerk = {0.022, 0.6};                     /* the change of curvature */
-static const spread flare = {0.035, 0.4};                    /* the change of the radius's slope */
+static const spread flare = {0.028, 1.2};                    /* the change of the radius's slope */
 static const spread taper = {0.3, 0.5};                      /* the change of the radius, in radii */
 
 /* These are for one voxel of length, as shares of the contrast. */

@@ -7,6 +7,9 @@
 #define LEAST_CONTRAST 0.12 /* of the clicked lumen's; a stenosis of 85 % keeps about 0.3 */
 #define LEAST_SIGNAL 1.6    /* times the noise, for each voxel of length; a path picked out of pure noise reaches 1.3 */
 #define LEAST_OVER_TEXTURE 3.4 /* smoothed noise reaches 3, and the poorest real scan tried 7 */
+#define DIM 0.8 /* of the contrast close by */
+#define PLAIN_RADIUS 2 /* voxels; a thinner vessel dims and brightens as it crosses the grid */
+#define SHARP_TURN 0.7 /* a cosine */
 #define BRIGHT 0.25            /* surroundings above this are another lumen, which is no sign of a gap */
 
 typedef struct {
@@ -42,6 +45,29 @@ static double pool(const evidence *links, int count, int link)
         }
     }
     return sum / total;
+}
+
+/* A narrowing dims a vessel, but lies in line with it. A dim stretch with a sharp turn on each side of it is a step
+ * across the wall between two vessels. `links` and `link` count from the chain's start. */
+static bool crosses_a_wall(const lf_graph *graph, lf_chain chain, const evidence *links, int link)
+{
+    const lf_link *dim = &graph->links.at[chain.first + link];
+    lf_vec heading = lf_unit(lf_link_vector(graph, dim));
+    for (int way = -1; way <= 1; way += 2) {
+        bool bright = false, turned = false;
+        double away = 0;
+        for (int l = link + way; l >= 0 && l < chain.count; l += way) {
+            const lf_link *next = &graph->links.at[chain.first + l];
+            away += lf_link_length(graph, next);
+            bright |= links[link].contrast + links[link].needed < DIM * lf_min(links[l].contrast, 1) && graph->nodes.at[next->to].radius > PLAIN_RADIUS;
+            turned |= lf_dot(heading, lf_unit(lf_link_vector(graph, next))) < SHARP_TURN;
+            if (away > 2 * graph->nodes.at[next->to].radius + 4)
+                break;
+        }
+        if (!bright || !turned)
+            return false;
+    }
+    return true;
 }
 
 /* Smooth noise is full of blobs, and a path can be threaded through them. But then the network as a whole stands out
@@ -83,6 +109,21 @@ static void judge_nodes(const lf_image *image, const lf_learnt *learnt, const do
     }
 }
 
+static void judge_links(const lf_image *image, lf_learnt *learnt, const lf_graph *graph, evidence *links, double *ratios)
+{
+    for (int l = 0; l < graph->links.count; l++)
+        if (graph->nodes.at[graph->links.at[l].from].active)
+            links[l] = examine(image, graph, &graph->links.at[l]);
+    if (lf_count_active(graph) == graph->nodes.count)
+        learnt->only_texture = is_only_texture(image, links, graph->links.count, ratios);
+    LF_EACH (const lf_chain, chain, graph->chains) {
+        const evidence *own = links + chain->first;
+        for (int l = 0; l < chain->count; l++)
+            if (own[l].needed > 0)
+                ratios[chain->first + l] = crosses_a_wall(graph, *chain, own, l) ? 0 : pool(own, chain->count, l);
+    }
+}
+
 bool lf_check_support(const lf_image *image, lf_learnt *learnt, lf_graph *graph)
 {
     int count = graph->links.count;
@@ -92,14 +133,7 @@ bool lf_check_support(const lf_image *image, lf_learnt *learnt, lf_graph *graph)
         node->active = isnan(node->support);
     bool ok = links && ratios && lf_spread_activity(graph, 8); /* as far as pooling reaches */
     if (ok && count) {
-        for (int l = 0; l < count; l++)
-            if (graph->nodes.at[graph->links.at[l].from].active)
-                links[l] = examine(image, graph, &graph->links.at[l]);
-        if (lf_count_active(graph) == graph->nodes.count)
-            learnt->only_texture = is_only_texture(image, links, count, ratios);
-        LF_EACH (const lf_chain, chain, graph->chains)
-            for (int l = 0; l < chain->count; l++)
-                ratios[chain->first + l] = pool(links + chain->first, chain->count, l);
+        judge_links(image, learnt, graph, links, ratios);
         judge_nodes(image, learnt, ratios, graph);
     }
     LF_EACH (lf_node, node, graph->nodes)

@@ -23,37 +23,37 @@ static double shell_radius(int shell)
     return 2 * pow(2, 0.5 * shell);
 }
 
-/* The voxel `offset` from a click's. The border continues outward. */
-static double voxel_beside(const lf_image *image, lf_vec click, const int offset[3])
+/* The border continues outward. */
+static double voxel_at(const lf_image *image, const int index[3])
 {
-    lf_vec centre = lf_affine_turn(&image->grid_to_index, click);
     int64_t voxel = 0;
     for (int k = 2; k >= 0; k--)
-        voxel = voxel * image->size[k] + lf_iclamp((int)(centre.v[k] + 0.5) + offset[k], 0, image->size[k] - 1);
+        voxel = voxel * image->size[k] + lf_iclamp(index[k], 0, image->size[k] - 1);
     float value;
     lf_volume_convert(image->volume, voxel, 1, image->zero, image->gain, &value);
     return value;
 }
 
-/* From the median second difference on a sparse lattice round the click, which walls and slopes hardly touch. The
- * middle one of the three axes counts, since interpolated slices hide their noise. */
+/* From the median second difference on a sparse lattice round the click, which walls and slopes hardly touch. It spans
+ * two voxels each way, since neighbours share their noise. The middle one of the three axes counts. */
 static double noise_near(const lf_image *image, lf_vec click)
 {
-    enum { SIDE = 6, STRIDE = 4, PLACES = SIDE * SIDE * SIDE };
+    enum { SIDE = 6, PLACES = SIDE * SIDE * SIDE, SPAN = 24, STEP = 2 };
+    lf_vec centre = lf_affine_turn(&image->grid_to_index, click);
+    int lattice[3][SIDE];
+    for (int k = 0; k < 3; k++) {
+        double last = image->size[k] - 1 - STEP, span = lf_clamp(last - STEP, 0, SPAN);
+        for (int i = 0; i < SIDE; i++)
+            lattice[k][i] = (int)(lf_clamp(centre.v[k] - span / 2, STEP, last - span) + span * i / (SIDE - 1));
+    }
     double medians[3], bends[PLACES];
     for (int k = 0; k < 3; k++) {
-        lf_vec index = lf_affine_turn(&image->grid_to_index, click);
-        index.v[k] = lf_clamp(index.v[k], lf_min(SIDE * STRIDE, image->size[k]) / 2,
-                              image->size[k] - lf_min(SIDE * STRIDE, image->size[k]) / 2);
-        lf_vec centre = lf_affine_turn(&image->index_to_grid, index);
         for (int i = 0; i < PLACES; i++) {
-            int offset[3] = {i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE};
-            for (int axis = 0; axis < 3; axis++)
-                offset[axis] = (2 * offset[axis] + 1 - SIDE) * STRIDE / 2;
+            int index[3] = {lattice[0][i % SIDE], lattice[1][i / SIDE % SIDE], lattice[2][i / SIDE / SIDE]};
             double bend = 0;
-            offset[k]--;
-            for (int tap = 0; tap < 3; tap++, offset[k]++)
-                bend += (tap == 1 ? -2 : 1) * voxel_beside(image, centre, offset);
+            index[k] -= STEP;
+            for (int tap = 0; tap < 3; tap++, index[k] += STEP)
+                bend += (tap == 1 ? -2 : 1) * voxel_at(image, index);
             bends[i] = fabs(bend);
         }
         medians[k] = lf_quantile(bends, PLACES, 0.5);
@@ -64,9 +64,10 @@ static double noise_near(const lf_image *image, lf_vec click)
 static void find_extremes(const lf_image *image, lf_vec click, look *seen)
 {
     double box[BOX * BOX * BOX];
+    lf_vec centre = lf_affine_turn(&image->grid_to_index, click);
+    const int corner[] = {(int)lround(centre.x) - BOX / 2, (int)lround(centre.y) - BOX / 2, (int)lround(centre.z) - BOX / 2};
     for (int i = 0; i < BOX * BOX * BOX; i++)
-        box[i] =
-            voxel_beside(image, click, (int[]){i % BOX - BOX / 2, i / BOX % BOX - BOX / 2, i / BOX / BOX - BOX / 2});
+        box[i] = voxel_at(image, (int[]){corner[0] + i % BOX, corner[1] + i / BOX % BOX, corner[2] + i / BOX / BOX});
     for (int k = 0, stride = 1; k < 3; k++, stride *= BOX) {
         double side = 0.22 / lf_square(image->spacing[k]), blurred[BOX * BOX * BOX];
         for (int i = stride; i < BOX * BOX * BOX - stride; i++)
@@ -123,14 +124,14 @@ static reading read_as(const look *seen, double sign, double noise)
 }
 
 /* The sum of the clicks' contrasts. A click in a lumen beside a brighter structure must not read as a dark vessel,
- * so each counts only as far as the wider surroundings agree. */
+ * so each counts only as far as the wider surroundings agree, unless its vessel is so wide as to be among them. */
 static double weigh_polarity(const look *looks, int count, double sign, double noise)
 {
     double sum = 0;
     for (int c = 0; c < count; c++) {
         reading found = read_as(&looks[c], sign, noise);
-        sum += lf_min(sign * (found.lumen - found.background),
-                      lf_max(sign * (found.lumen - looks[c].shell[7]), found.radius > 8 ? INFINITY : 0));
+        double contrast = sign * (found.lumen - found.background), wider = sign * (found.lumen - looks[c].shell[7]);
+        sum += found.radius > 8 ? contrast : lf_min(contrast, lf_max(wider, 0));
     }
     return sum;
 }

@@ -14,7 +14,7 @@ typedef struct {
     double spacing[3]; /* in the grid frame */
 
     double zero, gain; /* scaled = (stored - zero) * gain */
-    double noise;      /* its standard deviation, as the differences between neighbours show it */
+    double noise;      /* its standard deviation, as the differences between nearby voxels show it */
 
     double widest; /* the greatest radius seen at a click */
 } lf_image;

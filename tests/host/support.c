@@ -83,6 +83,11 @@ static double two_vessels(int x, int y, int z, lf_random *random)
     return (hypot(abs(y - 24) - 6, z - 24) < 3.5) + 0.1 * noise(x, y, z, random);
 }
 
+static double close_vessels(int x, int y, int z, lf_random *random)
+{
+    return lf_clamp((6.1 - hypot(abs(y - 24) - 6, z - 24)) / 2, 0, 1) + 0.05 * noise(x, y, z, random);
+}
+
 static double one_vessel(int x, int y, int z, lf_random *random)
 {
     return (hypot(y - 18 - x / 4.0, z - 24) < 3.5) + 0.1 * noise(x, y, z, random);
@@ -99,6 +104,8 @@ static void noise_and_separate_vessels_have_no_support(void)
     MUST(extract_painted(noise, &gaps));
     CU_ASSERT(gaps > 0);
     MUST(extract_painted(two_vessels, &gaps));
+    CU_ASSERT(gaps == 1);
+    MUST(extract_painted(close_vessels, &gaps));
     CU_ASSERT(gaps == 1);
     FAILS_WITH(extract_painted(flat, &gaps), "flat round every point");
 }
