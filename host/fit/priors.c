@@ -99,16 +99,28 @@ static void add_flare(lf_fit *fit, const stencil *s)
     lf_system_add_row(&fit->system, terms, 3, -sum, weight_of(flare, sum, s->length));
 }
 
+/* How much darker the image is on the axis than at the traced path beside it, as a share, beyond what is usual. */
+static double darkness_of(const lf_image *image, const lf_node *node, lf_vec away)
+{
+    double values[2];
+    lf_image_sample(image, (lf_vec[]){node->at, lf_add(node->at, away)}, 2, values);
+    double traced = lf_min(values[1], node->lumen);
+    return lf_max((traced - values[0] - 2 * image->noise) / lf_max(traced, 0.5) - 0.2, 0);
+}
+
 /* The traced path lies in the lumen. Where a tube is a poor model, as at a side branch's mouth, this keeps the other
- * priors from cutting the corner through the wall. */
+ * priors from cutting the corner: gently at first, and firmly once the axis is through the wall. */
 static void add_tether(lf_fit *fit, int n, lf_vec tangent, double length)
 {
     const lf_node *node = &fit->graph->nodes.at[n];
     lf_vec away = lf_across(lf_sub(node->home, node->at), tangent);
-    double slack = 0.25 * node->radius + 0.3;
+    double slack = 0.2 * node->radius + 0.5, distance = lf_length(away);
     lf_term term = lf_along(fit->blocks.at[n], lf_unit(away), 1);
-    if (lf_length(away) > slack)
-        lf_system_add_row(&fit->system, &term, 1, lf_length(away) - slack, 16 * length / lf_square(slack));
+    if (distance > slack)
+        lf_system_add_row(&fit->system, &term, 1, distance - slack, 16 * length / lf_square(slack));
+    if (distance > 0.5)
+        lf_system_add_row(&fit->system, &term, 1, distance,
+                          1000 * lf_square(darkness_of(&fit->scan->image, node, away)));
 }
 
 /* A click is usually near the axis, which helps where an end lies in a bend and the image is poor. */

@@ -7,9 +7,9 @@
 #define LEAST_CONTRAST 0.12 /* of the clicked lumen's; a stenosis of 85 % keeps about 0.3 */
 #define LEAST_SIGNAL 1.6    /* times the noise, for each voxel of length; a path picked out of pure noise reaches 1.3 */
 #define LEAST_OVER_TEXTURE 3.4 /* smoothed noise reaches 3, and the poorest real scan tried 7 */
-#define DIM 0.8 /* of the contrast close by */
-#define PLAIN_RADIUS 2 /* voxels; a thinner vessel dims and brightens as it crosses the grid */
-#define SHARP_TURN 0.7 /* a cosine */
+#define DIM 0.75               /* of the contrast close by */
+#define PLAIN_RADIUS 2         /* voxels; a thinner vessel dims and brightens as it crosses the grid */
+#define SHARP_TURN 0.2         /* a cosine */
 #define BRIGHT 0.25            /* surroundings above this are another lumen, which is no sign of a gap */
 
 typedef struct {
@@ -47,8 +47,8 @@ static double pool(const evidence *links, int count, int link)
     return sum / total;
 }
 
-/* A narrowing dims a vessel, but lies in line with it. A dim stretch with a sharp turn on each side of it is a step
- * across the wall between two vessels. `links` and `link` count from the chain's start. */
+/* A narrowing dims a vessel, but lies in line with it. A dim stretch with a sharp turn or an end on each side of it is
+ * a step across the wall between two vessels. `links` and `link` count from the chain's start. */
 static bool crosses_a_wall(const lf_graph *graph, lf_chain chain, const evidence *links, int link)
 {
     const lf_link *dim = &graph->links.at[chain.first + link];
@@ -59,8 +59,10 @@ static bool crosses_a_wall(const lf_graph *graph, lf_chain chain, const evidence
         for (int l = link + way; l >= 0 && l < chain.count; l += way) {
             const lf_link *next = &graph->links.at[chain.first + l];
             away += lf_link_length(graph, next);
-            bright |= links[link].contrast + links[link].needed < DIM * lf_min(links[l].contrast, 1) && graph->nodes.at[next->to].radius > PLAIN_RADIUS;
+            bright |= links[link].contrast + links[link].needed < DIM * lf_min(links[l].contrast, 1) &&
+                      graph->nodes.at[next->to].radius > PLAIN_RADIUS;
             turned |= lf_dot(heading, lf_unit(lf_link_vector(graph, next))) < SHARP_TURN;
+            turned |= lf_degree(graph, way < 0 ? next->from : next->to) == 1;
             if (away > 2 * graph->nodes.at[next->to].radius + 4)
                 break;
         }
@@ -109,7 +111,8 @@ static void judge_nodes(const lf_image *image, const lf_learnt *learnt, const do
     }
 }
 
-static void judge_links(const lf_image *image, lf_learnt *learnt, const lf_graph *graph, evidence *links, double *ratios)
+static void judge_links(const lf_image *image, lf_learnt *learnt, const lf_graph *graph, evidence *links,
+                        double *ratios)
 {
     for (int l = 0; l < graph->links.count; l++)
         if (graph->nodes.at[graph->links.at[l].from].active)

@@ -65,7 +65,8 @@ static void find_extremes(const lf_image *image, lf_vec click, look *seen)
 {
     double box[BOX * BOX * BOX];
     lf_vec centre = lf_affine_turn(&image->grid_to_index, click);
-    const int corner[] = {(int)lround(centre.x) - BOX / 2, (int)lround(centre.y) - BOX / 2, (int)lround(centre.z) - BOX / 2};
+    const int corner[] = {(int)lround(centre.x) - BOX / 2, (int)lround(centre.y) - BOX / 2,
+                          (int)lround(centre.z) - BOX / 2};
     for (int i = 0; i < BOX * BOX * BOX; i++)
         box[i] = voxel_at(image, (int[]){corner[0] + i % BOX, corner[1] + i / BOX % BOX, corner[2] + i / BOX / BOX});
     for (int k = 0, stride = 1; k < 3; k++, stride *= BOX) {

@@ -11,7 +11,9 @@
 #define MAX_BRICKS (1 << 22) /* a voxel's number has 31 bits */
 #define SOURCE 13            /* the step that leads nowhere */
 #define PATIENCE 8           /* voxels that a front runs ahead of one that is held back */
-#define TURN 256             /* voxels expanded before the other front is considered */
+#define BRIDGE_COST 300      /* of a unit of length: above a vessel's, and below what a front pays in the background */
+#define LEAST_ALLOWANCE 3000000 /* voxels that a front may expand, or a hundredth of the volume if that is more */
+#define TURN 256                /* voxels expanded before the other front is considered */
 
 struct lf_front_brick {
     float distance[LF_BRICK_VOXELS];
@@ -25,13 +27,14 @@ struct lf_front_brick {
 typedef struct {
     lf_costs *costs;
     float half_length[27];
-    float best; /* the cost of the cheapest path found */
-    lf_voxel meeting;
+    float best;          /* the cost of the cheapest path found */
+    lf_voxel meeting[2]; /* where it leaves each front */
 } search;
 
 void lf_front_clear(lf_front *front)
 {
     front->brick_count = front->by_slot.count = front->heap.count = front->held.count = 0;
+    front->expanded = 0;
 }
 
 void lf_front_free(lf_front *front)
@@ -201,13 +204,25 @@ static lf_status release_held(lf_front *front, lf_costs *costs, lf_error *err)
     return LF_OK;
 }
 
+static lf_voxel voxel_in(const lf_front_brick *brick, int place)
+{
+    lf_voxel voxel;
+    for (int k = 0; k < 3; k++)
+        voxel.at[k] = brick->place.at[k] * LF_BRICK + (place >> 3 * k & 7);
+    return voxel;
+}
+
+static lf_vec position_of(const lf_costs *costs, lf_voxel voxel)
+{
+    return lf_affine_turn(&costs->scan->image.index_to_grid, lf_xyz(voxel.at[0], voxel.at[1], voxel.at[2]));
+}
+
 static void note_meeting(search *s, const lf_front *other, const lf_front_brick *brick, int voxel)
 {
     const lf_front_brick *twin = brick_in_slot(other, brick->slot);
     if (twin && brick->distance[voxel] + twin->distance[voxel] < s->best) {
         s->best = brick->distance[voxel] + twin->distance[voxel];
-        for (int k = 0; k < 3; k++)
-            s->meeting.at[k] = brick->place.at[k] * LF_BRICK + (voxel >> 3 * k & 7);
+        s->meeting[0] = s->meeting[1] = voxel_in(brick, voxel);
     }
 }
 
@@ -224,6 +239,7 @@ static lf_status take_turn(lf_front *front, const lf_front *other, search *s, lf
         if (distance_of(entry) > brick->distance[voxel])
             continue;
         note_meeting(s, other, brick, voxel);
+        front->expanded++;
         if (expand(front, s, brick, voxel)) {
             float patience = distance_of(entry) + PATIENCE * brick->costs->cost[voxel];
             if (!front->held.count)
@@ -240,8 +256,7 @@ static bool walk_back(lf_front *front, lf_costs *costs, lf_voxel voxel, lf_path 
     for (;;) {
         const lf_front_brick *brick = brick_at(front, costs, lf_brick_of(voxel));
         int place = lf_place_in_brick(voxel), step = brick->step[place];
-        lf_vec at = lf_affine_turn(&costs->scan->image.index_to_grid, lf_xyz(voxel.at[0], voxel.at[1], voxel.at[2]));
-        if (!LF_PUSH(*path, (lf_bead){at, lf_radius_at_scale(brick->costs->scale[place])}))
+        if (!LF_PUSH(*path, (lf_bead){position_of(costs, voxel), lf_radius_at_scale(brick->costs->scale[place])}))
             return false;
         if (step == SOURCE)
             return true;
@@ -250,18 +265,43 @@ static bool walk_back(lf_front *front, lf_costs *costs, lf_voxel voxel, lf_path 
     }
 }
 
+/* The front's voxel from which it is cheapest to go straight to `goal` through the background. */
+static lf_voxel best_exit(const lf_front *front, const lf_costs *costs, lf_voxel goal)
+{
+    lf_vec end = position_of(costs, goal);
+    lf_voxel best = goal;
+    double least = INFINITY;
+    for (int b = 0; b < front->brick_count; b++) {
+        const lf_front_brick *brick = brick_number(front, b);
+        int nearest = 0;
+        for (int v = 1; v < LF_BRICK_VOXELS; v++)
+            nearest = brick->distance[v] < brick->distance[nearest] ? v : nearest;
+        double cost =
+            brick->distance[nearest] + BRIDGE_COST * lf_distance(position_of(costs, voxel_in(brick, nearest)), end);
+        if (cost < least) {
+            least = cost;
+            best = voxel_in(brick, nearest);
+        }
+    }
+    return best;
+}
+
 static bool join_halves(lf_front *from, lf_front *to, const search *s, lf_path *path)
 {
     path->count = 0;
-    if (!walk_back(from, s->costs, s->meeting, path))
+    if (!walk_back(from, s->costs, s->meeting[0], path))
         return false;
     for (int i = 0, j = path->count - 1; i < j; i++, j--) {
         lf_bead held = path->at[i];
         path->at[i] = path->at[j];
         path->at[j] = held;
     }
-    path->count--;
-    return walk_back(to, s->costs, s->meeting, path);
+    lf_bead start = path->at[--path->count];
+    lf_vec end = position_of(s->costs, s->meeting[1]);
+    for (int step = 0, steps = (int)ceil(lf_distance(start.at, end)); step < steps; step++)
+        if (!LF_PUSH(*path, (lf_bead){lf_between(start.at, end, (double)step / steps), lf_radius_at_scale(0)}))
+            return false;
+    return walk_back(to, s->costs, s->meeting[1], path);
 }
 
 lf_status lf_front_connect(lf_front *from, lf_front *to, int share, lf_costs *costs, lf_path *path, lf_error *err)
@@ -277,10 +317,17 @@ lf_status lf_front_connect(lf_front *from, lf_front *to, int share, lf_costs *co
         uint32_t source = (uint32_t)to->heap.at[h];
         note_meeting(&s, from, brick_number(to, (int)(source / LF_BRICK_VOXELS)), (int)(source % LF_BRICK_VOXELS));
     }
-    for (int turn = 1; horizon(from) + horizon(to) < s.best; turn++) {
-        LF_TRY(turn % (share + 1) ? take_turn(from, to, &s, err) : take_turn(to, from, &s, err));
+    int64_t allowance =
+        (int64_t)lf_max(LEAST_ALLOWANCE, (double)lf_voxel_count(&costs->scan->image.volume->layout) / 100);
+    for (int turn = 1; horizon(from) + horizon(to) < s.best && to->expanded < allowance / share; turn++) {
+        bool own = turn % (share + 1) && from->expanded < allowance;
+        LF_TRY(own ? take_turn(from, to, &s, err) : take_turn(to, from, &s, err));
         if (turn % 16 == 0)
             LF_TRY(lf_job_report(costs->job, "tracing", 0, err));
+    }
+    if (s.best == INFINITY) {
+        s.meeting[1] = best_exit(to, costs, best_exit(from, costs, voxel_in(brick_number(to, 0), 0)));
+        s.meeting[0] = best_exit(from, costs, s.meeting[1]);
     }
     return join_halves(from, to, &s, path) ? LF_OK : LF_NO_MEMORY(err);
 }

@@ -14,6 +14,7 @@ typedef struct {
     lf_ints by_slot;         /* for each slot of the costs, the front's brick plus one, or 0 */
     LF_ARRAY(uint64_t) heap; /* a distance's bits above a voxel's number */
     LF_ARRAY(uint64_t) held; /* entries that wait for a neighbouring brick's costs */
+    int64_t expanded;        /* voxels so far */
     float patience;          /* the distance up to which the front goes on without them */
 } lf_front;
 
@@ -31,7 +32,8 @@ void lf_front_free(lf_front *front);
 bool lf_front_seed(lf_front *front, lf_costs *costs, lf_voxel source);
 
 /* The cheapest path from any source of `from` to one of `to`, which is new, in the grid frame. `from` takes `share`
- * steps for each of the other's, which pays if it is to be used again. After a failure both must be cleared. */
+ * steps for each of the other's, which pays if it is to be used again. After a failure both must be cleared.
+ * Fronts that have filled their allowance without meeting are joined by a straight line. */
 lf_status lf_front_connect(lf_front *from, lf_front *to, int share, lf_costs *costs, lf_path *path, lf_error *err);
 
 #endif

@@ -10,7 +10,7 @@ void lf_path_smooth(lf_path *path)
         for (int i = 1; i + 1 < path->count; i++) {
             lf_bead here = path->at[i], after = path->at[i + 1];
             path->at[i].radius = (before.radius + 2 * here.radius + after.radius) / 4;
-            if (pass < 4)
+            if (pass < 3)
                 path->at[i].at = lf_between(here.at, lf_between(before.at, after.at, 0.5), 0.5);
             before = here;
         }

@@ -110,6 +110,33 @@ static void noise_and_separate_vessels_have_no_support(void)
     FAILS_WITH(extract_painted(flat, &gaps), "flat round every point");
 }
 
+/* The fronts would flood the whole of this volume before they met. */
+static void a_search_through_much_background_is_cut_short(void)
+{
+    enum { WIDTH = 150, LENGTH = 1500 };
+    uint8_t *voxels = calloc((size_t)WIDTH * WIDTH * LENGTH, 1);
+    REQUIRE(voxels);
+    for (int v = 0; v < 40 * 9; v++) {
+        size_t across = (size_t)(74 + v % 3) * WIDTH + (size_t)(74 + v / 3 % 3), z = (size_t)v / 9;
+        voxels[(z < 20 ? z : LENGTH - 40 + z) * WIDTH * WIDTH + across] = 100;
+    }
+    lf_volume *volume;
+    lf_extractor *extractor;
+    MUST(lf_volume_wrap(&(lf_volume_layout){{WIDTH, WIDTH, LENGTH}, LF_UINT8, {{1}, {0, 1}, {0, 0, 1}}, 0, 0}, voxels,
+                        &volume, &err));
+    MUST(lf_extractor_create(volume, opencl(), NULL, &extractor, &err));
+    MUST(lf_extractor_add_point(extractor, (double[]){75, 75, 3}, LF_INLET, NULL, NULL, &err));
+    MUST(lf_extractor_add_point(extractor, (double[]){75, 75, LENGTH - 4}, LF_OUTLET, NULL, NULL, &err));
+    MUST(lf_extractor_update(extractor, &err));
+    const lf_network *network = lf_extractor_get_network(extractor);
+    REQUIRE(network->gap_count == 1);
+    AT_MOST(fabs(network->gaps[0].length - (LENGTH - 40)), 20);
+    AT_MOST((double)lf_extractor_get_profile(extractor)->bricks_traced, 12000);
+    lf_extractor_free(extractor);
+    lf_volume_free(volume);
+    free(voxels);
+}
+
 static void a_vessel_may_leave_the_volume(void)
 {
     size_t gaps;
@@ -133,5 +160,5 @@ static void a_radius_under_the_blur_is_marked(void)
 }
 
 SUITE(support, TEST(an_occlusion_is_found_and_placed), TEST(a_click_in_the_background_is_found),
-      TEST(noise_and_separate_vessels_have_no_support), TEST(a_vessel_may_leave_the_volume),
-      TEST(a_radius_under_the_blur_is_marked));
+      TEST(noise_and_separate_vessels_have_no_support), TEST(a_search_through_much_background_is_cut_short),
+      TEST(a_vessel_may_leave_the_volume), TEST(a_radius_under_the_blur_is_marked));
