@@ -43,7 +43,7 @@ def read_clicks(path: Path) -> NDArray[np.float64]:
     """The inlet and the outlets, in RAS."""
     content = json.loads(path.read_text())
     if "markups" in content:
-        return np.array([p["position"] for p in content["markups"][0]["controlPoints"]]) * (-1, -1, 1)
+        return np.array([p["position"] for p in content["markups"][0]["controlPoints"]], float) * (-1.0, -1.0, 1.0)
     if content.get("points"):
         return np.array([p["position"] for p in content["points"] if p["role"] in ("inlet", "outlet")])
     degrees = np.bincount(np.ravel(content["edges"]))

@@ -2,9 +2,9 @@
  * is the extreme of the slightly blurred image beside it, and the background is where the medians over growing spheres
  * level off. The reading with the greater contrast over all clicks wins. */
 #include "host/image/image.h"
-#include "lib/base/array.h"
+#include <string.h>
 
-#define MAX_CLICKS 48 /* more add time and no knowledge */
+#define MAX_CLICKS 32 /* more add time and no knowledge */
 #define BOX 7         /* voxels round a click */
 #define SHELLS 14     /* spheres with radii from 2 to 181 voxels */
 #define DIRECTIONS 96
@@ -34,11 +34,30 @@ static double voxel_at(const lf_image *image, const int index[3])
     return value;
 }
 
-/* From the median second difference on a sparse lattice round the click, which walls and slopes hardly touch. It spans
- * two voxels each way, since neighbours share their noise. The middle one of the three axes counts. */
+enum { SIDE = 7, PLACES = SIDE * SIDE * SIDE };
+
+/* The median size of the second differences, at the half of the places whose level is nearest to the usual one. That
+ * leaves out the vessel's wall, and does not favour quiet noise, whose level is independent of its differences. */
+static double typical_bend(const double levels[PLACES], double bends[PLACES])
+{
+    double scratch[PLACES];
+    memcpy(scratch, levels, sizeof scratch);
+    double usual = lf_quantile(scratch, PLACES, 0.5);
+    for (int i = 0; i < PLACES; i++)
+        scratch[i] = fabs(levels[i] - usual);
+    double near = lf_quantile(scratch, PLACES, 0.5);
+    int count = 0;
+    for (int i = 0; i < PLACES; i++)
+        if (fabs(levels[i] - usual) <= near)
+            bends[count++] = fabs(bends[i]);
+    return lf_quantile(bends, count, 0.5);
+}
+
+/* From second differences on a sparse lattice round the click. They span two voxels each way, since neighbours share
+ * their noise. The middle one of the three axes counts. */
 static double noise_near(const lf_image *image, lf_vec click)
 {
-    enum { SIDE = 6, PLACES = SIDE * SIDE * SIDE, SPAN = 24, STEP = 2 };
+    enum { SPAN = 24, STEP = 2 };
     lf_vec centre = lf_affine_turn(&image->grid_to_index, click);
     int lattice[3][SIDE];
     for (int k = 0; k < 3; k++) {
@@ -46,19 +65,21 @@ static double noise_near(const lf_image *image, lf_vec click)
         for (int i = 0; i < SIDE; i++)
             lattice[k][i] = (int)(lf_clamp(centre.v[k] - span / 2, STEP, last - span) + span * i / (SIDE - 1));
     }
-    double medians[3], bends[PLACES];
+    double typical[3];
     for (int k = 0; k < 3; k++) {
+        double levels[PLACES] = {0}, bends[PLACES] = {0};
         for (int i = 0; i < PLACES; i++) {
             int index[3] = {lattice[0][i % SIDE], lattice[1][i / SIDE % SIDE], lattice[2][i / SIDE / SIDE]};
-            double bend = 0;
             index[k] -= STEP;
-            for (int tap = 0; tap < 3; tap++, index[k] += STEP)
-                bend += (tap == 1 ? -2 : 1) * voxel_at(image, index);
-            bends[i] = fabs(bend);
+            for (int tap = 0; tap < 3; tap++, index[k] += STEP) {
+                double value = voxel_at(image, index);
+                levels[i] += value;
+                bends[i] += tap == 1 ? -2 * value : value;
+            }
         }
-        medians[k] = lf_quantile(bends, PLACES, 0.5);
+        typical[k] = typical_bend(levels, bends);
     }
-    return lf_quantile(medians, 3, 0.5) / (0.6745 * sqrt(6));
+    return lf_quantile(typical, 3, 0.5) / (0.6745 * sqrt(6));
 }
 
 static void find_extremes(const lf_image *image, lf_vec click, look *seen)

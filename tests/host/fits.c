@@ -72,7 +72,7 @@ static void the_blur_and_the_grey_values_are_learnt(void)
     lf_extractor *extractor = extract(phantom.volume, phantom.points, NULL);
     const lf_network *network = lf_extractor_get_network(extractor);
     AT_MOST(fabs(network->imaging.blur - 0.5 * sqrt(1.1 * 1.1 + 1 / 12.0)), 0.04);
-    AT_MOST(fabs(network->imaging.noise - 50), 12);
+    AT_MOST(fabs(network->imaging.noise - 50), 8);
     AT_MOST(fabs(network->imaging.background), 30);
     AT_MOST(fabs(along_branch(network, 0, 0.2)->lumen - 1000), 50);
     lf_extractor_free(extractor);
