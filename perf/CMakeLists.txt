@@ -1,4 +1,4 @@
-add_executable(bench bench.c table.c library.c command.c)
+add_executable(bench bench.c table.c library.c command.c ../tools/cli/pinning.c)
 target_link_libraries(bench PRIVATE lumenfit PkgConfig::POPT PkgConfig::FORMATS m)
 target_include_directories(bench PRIVATE ..)
 target_compile_definitions(bench PRIVATE LUMENFIT_COMMAND="$<TARGET_FILE:lumenfit_command>"

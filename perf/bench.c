@@ -1,5 +1,6 @@
 /* The benchmark: every feature through the command and the C API, on phantoms or on the files given. */
 #include "bench.h"
+#include "tools/cli/pinning.h"
 
 #include <popt.h>
 #include <stdlib.h>
@@ -49,6 +50,7 @@ int main(int argc, const char **argv)
     static const char *json;
     static settings s = {LF_DEVICE_AUTO, 5, NULL, LUMENFIT_COMMAND, folder};
     int seed = 3, count = 0;
+    pin_pocl_threads();
     struct poptOption table[] = {
         {"device", 0, POPT_ARG_INT, &s.device, 0, "a number from `lumenfit devices`", "N"},
         {"repeats", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &s.repeats, 0, "each time is the median of so many",

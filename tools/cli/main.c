@@ -1,5 +1,6 @@
 /* The lumenfit command: choosing a subcommand, and reading its arguments. */
 #include "cli.h"
+#include "pinning.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -83,6 +84,7 @@ static void print_overview(FILE *stream)
 
 int main(int argc, const char **argv)
 {
+    pin_pocl_threads();
     const char *name = argc > 1 ? argv[1] : "";
     for (const command *const *c = commands; *c; c++)
         if (strcmp(name, (*c)->name) == 0)
