@@ -163,7 +163,7 @@ static void add_damping(lf_fit *fit)
         lf_entry *diagonal = &fit->system.entries.at[fit->blocks.at[n]];
         diagonal->at[LF_SLOT_RADIUS][LF_SLOT_RADIUS] += weight;
         diagonal->at[LF_SLOT_BACKGROUND][LF_SLOT_BACKGROUND] += 10;
-        diagonal->at[LF_SLOT_LUMEN][LF_SLOT_LUMEN] += 30;
+        diagonal->at[LF_SLOT_LUMEN][LF_SLOT_LUMEN] += 2; /* at 30, thin vessels stall too wide and too dim */
     }
     fit->system.entries.at[0].at[LF_SLOT_BLUR][LF_SLOT_BLUR] += 100;
 }
