@@ -277,7 +277,6 @@ static lf_status rework(lf_extractor *x, const lf_state *start, lf_state *next, 
 
     x->fit.graph = &next->graph;
     x->fit.learnt = &next->learnt;
-
     LF_TRY(x->job.options.model == LF_MODEL_PAPER ? lf_fit_paper(&x->fit, err) : lf_fit_disc(&x->fit, err));
     profile->fit = lap(&mark);
 
@@ -308,13 +307,11 @@ lf_status lf_extractor_update(lf_extractor *extractor, lf_error *err)
         return LF_OK;
     const lf_state *start = x->reloaded ? &x->loaded : &x->state;
     lf_state next = {.learnt = start->learnt};
-
     lf_status status = lf_sketch_copy(&next.sketch, &x->wanted) ? rework(x, start, &next, err) : LF_NO_MEMORY(err);
     if (status == LF_OK)
         status = publish(x, &next, err);
     if (status != LF_OK) {
         lf_state_free(&next);
-
         return status;
     }
     remember(x, next);

@@ -33,17 +33,25 @@ lf_status lf_trim(const lf_route *r, lf_error *err)
     return lf_prune_stubs(r->graph, r->wanted) ? lf_settle(r, err) : LF_NO_MEMORY(err);
 }
 
+/* Whether both terminals are on the graph, in different pieces of it. */
+static lf_status are_apart(const lf_route *r, lf_terminal head, lf_terminal tail, bool *apart, lf_error *err)
+{
+    bool joined = true;
+    bool ok = head.node < 0 || tail.node < 0 || lf_are_joined(r->graph, head.node, tail.node, &joined);
+    *apart = !joined;
+    return OR_NO_MEMORY(ok);
+}
+
 /* A path may lie wholly in the lumens of two pieces, and must then still join them. */
 lf_status lf_trace_connection(const lf_route *r, lf_terminal head, lf_terminal tail, bool straight, lf_error *err)
 {
     lf_vec from = position_of(r, head), to = position_of(r, tail);
     LF_TRY(straight ? lf_trace_straight(r->tracer, from, to, err) : lf_trace_between(r->tracer, &from, 1, to, err));
     int links = r->graph->links.count;
-    bool joined = true;
-    if (head.node >= 0 && tail.node >= 0 && !lf_are_joined(r->graph, head.node, tail.node, &joined))
-        return LF_NO_MEMORY(err);
+    bool apart;
+    LF_TRY(are_apart(r, head, tail, &apart, err));
     bool ok = lf_graft_between(r->graph, &r->tracer->path, head, tail, !straight, r->coarseness);
-    if (ok && !joined && links == r->graph->links.count)
+    if (ok && apart && links == r->graph->links.count)
         ok = lf_graft_between(r->graph, &r->tracer->path, head, tail, false, r->coarseness);
     return ok ? lf_settle(r, err) : LF_NO_MEMORY(err);
 }
@@ -95,10 +103,9 @@ lf_status lf_reroute(const lf_route *r, int link, const lf_point *via, lf_error 
     if (via)
         LF_TRY(lf_trace_connection(r, lf_terminal_of(r, via), recover(r, &ends[1]), false, err));
     lf_terminal head = recover(r, &ends[0]), tail = recover(r, &ends[1]);
-    bool joined = true;
-    if (head.node >= 0 && tail.node >= 0 && !lf_are_joined(r->graph, head.node, tail.node, &joined))
-        return LF_NO_MEMORY(err);
-    if (!joined) /* `via` lay on the far piece */
+    bool apart;
+    LF_TRY(are_apart(r, head, tail, &apart, err));
+    if (apart) /* `via` lay on the far piece */
         LF_TRY(lf_trace_connection(r, head, tail, false, err));
     lf_place place = lf_graph_nearest(r->graph, ends[1].at);
     if (place.link >= 0 && !r->graph->links.at[place.link].branch)
