@@ -20,8 +20,3 @@ void lf_explain_within(lf_error *err, const char *context)
     lf_error inner = *err;
     lf_explain(err, "%s: %s", context, inner.message);
 }
-
-const char *lf_version(void)
-{
-    return LF_VERSION;
-}

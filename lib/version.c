@@ -1,0 +1,6 @@
+#include <lumenfit/status.h>
+
+const char *lf_version(void)
+{
+    return LF_VERSION;
+}
