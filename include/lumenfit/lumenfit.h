@@ -3,6 +3,7 @@
 #define LUMENFIT_H
 
 #include <lumenfit/extractor.h>
+#include <lumenfit/measure.h>
 #include <lumenfit/phantom.h>
 
 #endif

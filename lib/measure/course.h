@@ -1,0 +1,16 @@
+/* The steps that make a course. Those that return a bool give false when memory runs out. */
+#ifndef LF_COURSE_H
+#define LF_COURSE_H
+
+#include "lib/base/vec.h"
+#include "lib/measure/way.h"
+
+#include <lumenfit/measure.h>
+
+/* Fills a zeroed course with its stations, no closer than `least_step`, and the measures of its shape. The sections are
+ * circles. */
+bool lf_course_sample(const lf_map *map, const lf_ints *way, double least_step, lf_course *course);
+
+void lf_section_set_circle(lf_section *section, double radius);
+
+#endif

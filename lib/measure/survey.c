@@ -1,0 +1,153 @@
+/* Courses and surveys, as the public header offers them. */
+#include "lib/base/error.h"
+#include "lib/base/parallel.h"
+#include "lib/measure/course.h"
+#include "lib/volume/volume.h"
+
+static double finest_spacing(const lf_volume *volume)
+{
+    const lf_vec *axes = volume->to_world.column;
+    return lf_min(lf_length(axes[0]), lf_min(lf_length(axes[1]), lf_length(axes[2])));
+}
+
+static bool follow(const lf_map *map, const lf_volume *volume, const lf_ints *way, lf_course *course)
+{
+    return lf_course_sample(map, way, volume ? finest_spacing(volume) : 0, course);
+}
+
+static void clear_course(lf_course *course)
+{
+    free(course->stations);
+    free(course->narrowings);
+}
+
+void lf_course_free(lf_course *course)
+{
+    if (course)
+        clear_course(course);
+    free(course);
+}
+
+/* Along `branch` if it is not NULL, and otherwise between two points. */
+static lf_status create_course(const lf_network *network, const lf_volume *volume, const lf_branch *branch,
+                               uint32_t from, uint32_t to, lf_course **out, lf_error *err)
+{
+    lf_map map;
+    lf_ints way = {0};
+    lf_course *course = calloc(1, sizeof *course);
+    lf_status status = LF_OK;
+    if (!lf_map_create(network, &map) || !course || (branch && !lf_way_of_branch(branch, &way)))
+        status = LF_NO_MEMORY(err);
+    if (status == LF_OK && !branch)
+        status = lf_way_between(&map, from, to, &way, err);
+    if (status == LF_OK && !follow(&map, volume, &way, course))
+        status = LF_NO_MEMORY(err);
+    if (status == LF_OK)
+        *out = course;
+    else
+        lf_course_free(course);
+    free(way.at);
+    lf_map_free(&map);
+    return status;
+}
+
+lf_status lf_course_of_branch(const lf_network *network, const lf_volume *volume, uint32_t branch, lf_course **out,
+                              lf_error *err)
+{
+    LF_TRY(lf_network_check(network, volume, err));
+    for (size_t b = 0; b < network->branch_count; b++)
+        if (network->branches[b].id == branch)
+            return create_course(network, volume, &network->branches[b], 0, 0, out, err);
+    return LF_FAIL(err, LF_ERR_ARGUMENT, "the network has no branch with the id %u", branch);
+}
+
+lf_status lf_course_between(const lf_network *network, const lf_volume *volume, uint32_t from, uint32_t to,
+                            lf_course **out, lf_error *err)
+{
+    LF_TRY(lf_network_check(network, volume, err));
+    return create_course(network, volume, NULL, from, to, out, err);
+}
+
+typedef struct {
+    lf_map map;
+    const lf_volume *volume;
+    lf_survey *survey;
+} surveyor;
+
+static bool survey_branch(void *context, int index)
+{
+    surveyor *s = context;
+    lf_ints way = {0};
+    bool ok = lf_way_of_branch(&s->map.network->branches[index], &way) &&
+              follow(&s->map, s->volume, &way, &s->survey->courses[index]);
+    free(way.at);
+    return ok;
+}
+
+static lf_vec position_along(const lf_course *course, double distance)
+{
+    double place = lf_clamp(distance / (course->length + 1e-300), 0, 1) * (double)(course->station_count - 1);
+    const lf_station *station = &course->stations[(size_t)lf_min(place, (double)course->station_count - 2)];
+    return lf_between(lf_vec_load(station[0].position), lf_vec_load(station[1].position),
+                      place - (double)(station - course->stations));
+}
+
+/* The direction of the branch that starts with `leg`, from one to four of the furcation's radii away from it. */
+static lf_vec heading(const surveyor *s, int leg)
+{
+    const lf_network *network = s->map.network;
+    size_t b = 0;
+    while (network->branches[b].id != s->map.branch[leg / 2])
+        b++;
+    const lf_course *course = &s->survey->courses[b];
+    double far = lf_min(4 * network->vertices[lf_leg_start(&s->map, leg)].radius, course->length), near = far / 4;
+    return lf_unit(lf_sub(position_along(course, leg % 2 ? course->length - far : far),
+                          position_along(course, leg % 2 ? course->length - near : near)));
+}
+
+static bool measure_angles(surveyor *s)
+{
+    const lf_map *map = &s->map;
+    LF_ARRAY(lf_angle) angles = {0};
+    bool ok = true;
+    for (uint32_t v = 0; v < map->network->vertex_count; v++)
+        for (int a = map->first[v]; a >= 0 && lf_map_degree(map, v) > 2; a = map->next[a])
+            for (int b = map->next[a]; ok && b >= 0; b = map->next[b]) {
+                bool swap = b % 2 > a % 2;
+                double cosine = lf_clamp(lf_dot(heading(s, a), heading(s, b)), -1, 1);
+                ok = LF_PUSH(angles, (lf_angle){v,
+                                                {map->branch[(swap ? b : a) / 2], map->branch[(swap ? a : b) / 2]},
+                                                acos(cosine) * 180 / LF_PI});
+            }
+    s->survey->angles = angles.at;
+    s->survey->angle_count = (size_t)angles.count;
+    return ok;
+}
+
+lf_status lf_survey_create(const lf_network *network, const lf_volume *volume, lf_survey **out, lf_error *err)
+{
+    LF_TRY(lf_network_check(network, volume, err));
+    surveyor s = {.volume = volume, .survey = calloc(1, sizeof *s.survey)};
+    bool ok = lf_map_create(network, &s.map) && s.survey &&
+              (s.survey->courses = calloc(network->branch_count, sizeof *s.survey->courses));
+    if (ok)
+        s.survey->course_count = network->branch_count;
+    ok = ok && lf_parallel((int)network->branch_count, survey_branch, &s) && measure_angles(&s);
+    lf_map_free(&s.map);
+    if (ok)
+        *out = s.survey;
+    else
+        lf_survey_free(s.survey);
+    return ok ? LF_OK : LF_NO_MEMORY(err);
+}
+
+void lf_survey_free(lf_survey *survey)
+{
+    if (!survey)
+        return;
+    for (size_t c = 0; c < survey->course_count; c++)
+        clear_course(&survey->courses[c]);
+    free(survey->courses);
+    free(survey->angles);
+    free(survey);
+}
