@@ -21,39 +21,22 @@ if(LUMENFIT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-find_package(OpenCL REQUIRED)
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET jansson libdeflate)
+include(cmake/dependencies.cmake)
+include(cmake/kernels.cmake)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
-# Debian 12's CMake package for libnifti names a file that does not exist.
-find_path(NIFTI_INCLUDE nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
-find_library(NIFTI_LIBRARY nifti2 REQUIRED)
-
-set(kernels layout.h formulas.h bricks.cl trace_cost.cl project.cl normal.cl)
-list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/cl/)
-add_custom_command(
-  OUTPUT kernels.c kernels.cl
-  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${kernels}" -DOUTPUT=kernels -P ${PROJECT_SOURCE_DIR}/scripts/embed.cmake
-  DEPENDS ${kernels} scripts/embed.cmake
-  VERBATIM)
 
 # The tests link these objects directly, to reach what the shared library hides.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c host/*.c)
 add_library(lumenfit_objects OBJECT ${library_sources} kernels.c)
 target_compile_definitions(lumenfit_objects PRIVATE LF_VERSION="${PROJECT_VERSION}")
 target_include_directories(lumenfit_objects PUBLIC . include)
-target_include_directories(lumenfit_objects SYSTEM PUBLIC ${NIFTI_INCLUDE})
-target_link_libraries(lumenfit_objects PUBLIC OpenCL::OpenCL PkgConfig::FORMATS ${NIFTI_LIBRARY} Threads::Threads m)
+target_link_libraries(lumenfit_objects PUBLIC lumenfit_dependencies)
 
 add_library(lumenfit SHARED)
 target_link_libraries(lumenfit PRIVATE lumenfit_objects)
 target_include_directories(lumenfit PUBLIC include)
 
-file(GLOB command_sources CONFIGURE_DEPENDS tools/cli/*.c)
-add_executable(lumenfit_command ${command_sources})
-set_target_properties(lumenfit_command PROPERTIES OUTPUT_NAME lumenfit)
-target_link_libraries(lumenfit_command PRIVATE lumenfit PkgConfig::POPT Threads::Threads m)
+add_subdirectory(tools)
 
 if(LUMENFIT_TESTS)
   enable_testing()

@@ -2,14 +2,18 @@ pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
 
 # A file is a suite, named like it; `tests SUITE [TEST]` runs it.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-add_executable(tests main.c helpers.c ${suites})
+file(GLOB shared CONFIGURE_DEPENDS *.c)
+add_executable(tests ${shared} ${suites})
 target_link_libraries(tests PRIVATE lumenfit_objects PkgConfig::CUNIT)
 target_compile_definitions(tests PRIVATE LUMENFIT_COMMAND="$<TARGET_FILE:lumenfit_command>")
 add_dependencies(tests lumenfit_command)
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)
   add_test(NAME ${suite} COMMAND tests ${suite})
+  string(APPEND names " X(${suite})")
 endforeach()
+file(CONFIGURE OUTPUT suites.h CONTENT "#define SUITES(X)${names}\n")
+target_include_directories(tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # PoCL as a small device.
 foreach(items 256 64)

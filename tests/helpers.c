@@ -2,6 +2,8 @@
 
 #include "lib/base/file.h"
 
+#include <sys/wait.h>
+
 lf_error err;
 
 void give_up(const char *what, const char *file, unsigned line)
@@ -61,6 +63,15 @@ const char *read_text(const char *path)
     if (file)
         fclose(file);
     return text;
+}
+
+void expect_run(const char *script, int code, const char *words, const char *file, unsigned line)
+{
+    char whole[4096];
+    snprintf(whole, sizeof whole, "lumenfit() { '%s' \"$@\"; }; (%s) >output 2>&1", LUMENFIT_COMMAND, script);
+    int status = system(whole); /* NOLINT(cert-env33-c): the scripts are the tests' constants */
+    expect_at_most(abs((WIFEXITED(status) ? WEXITSTATUS(status) : -1) - code), 0, script, file, line);
+    expect_text(read_text("output"), words, file, line);
 }
 
 lf_phantom make_phantom(const char *kind, uint64_t seed)

@@ -43,6 +43,11 @@ void close_devices(void);
 void write_text(const char *path, const char *text);
 const char *read_text(const char *path); /* valid until the next call; "" if there is no such file */
 
+/* Runs a shell line in which `lumenfit` is the command, and checks its status and what it printed, which stays in the
+ * file "output". */
+#define RUNS(script, code, words) expect_run(script, code, words, __FILE__, __LINE__)
+void expect_run(const char *script, int code, const char *words, const char *file, unsigned line);
+
 lf_phantom make_phantom(const char *kind, uint64_t seed);
 
 /* An extractor after its first update. `options` may be NULL. */

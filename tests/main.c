@@ -1,13 +1,11 @@
 /* Runs one suite, or one test of it, in a temporary folder. */
 #define _XOPEN_SOURCE 700 /* NOLINT: for nftw */
+#include "suites.h"
 #include "tests/helpers.h"
 
 #include <ftw.h>
 #include <unistd.h>
 
-#define LIBRARY_SUITES(X) X(volumes) X(networks) X(graphs) X(formulas) X(kernels)
-#define HOST_SUITES(X) X(solver) X(tracing) X(fits) X(invariance) X(support) X(edits)
-#define SUITES(X) LIBRARY_SUITES(X) HOST_SUITES(X) X(command)
 #define DECLARE(name) extern CU_TestInfo name##_tests[];
 #define DESCRIBE(name) {.pName = #name, .pTests = name##_tests},
 

@@ -1,30 +1,9 @@
 /* The command as a user runs it. */
 #include "tests/helpers.h"
 
-#include <sys/wait.h>
-
 #define EXTRACT "extract p/volume.nii.gz p/points.json "
 #define SKETCH(vertices)                                                                                               \
     "{\"format\": \"lumenfit-network\", \"version\": 1, \"space\": \"RAS\", \"vertices\": [" vertices "]}"
-
-/* Runs a shell line in which `lumenfit` is the command. Returns its status, with both its outputs in `output`. */
-static int shell(const char *line, const char **output)
-{
-    char script[2048];
-    snprintf(script, sizeof script, "lumenfit() { '%s' \"$@\"; }; (%s) >output 2>&1", LUMENFIT_COMMAND, line);
-    int status = system(script); /* NOLINT(cert-env33-c): the lines are the constants below */
-    *output = read_text("output");
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-static void expect_run(const char *line, int code, const char *words, unsigned at)
-{
-    const char *output;
-    expect_at_most(abs(shell(line, &output) - code), 0, line, __FILE__, at);
-    expect_text(output, words, __FILE__, at);
-}
-
-#define RUNS(line, code, words) expect_run(line, code, words, __LINE__)
 
 static void a_phantom_is_written_and_extracted(void)
 {
@@ -95,7 +74,7 @@ static void mistakes_in_the_arguments_give_2(void)
     RUNS("lumenfit " EXTRACT, 2, "-o OUT.json");
     RUNS("lumenfit extract a.nii -o a.json", 2, "missing");
     RUNS("lumenfit " EXTRACT "more -o a.json", 2, "too many");
-    RUNS("lumenfit " EXTRACT "-o a.xyz", 2, "must end in .json");
+    RUNS("lumenfit " EXTRACT "-o a.xyz", 2, "no output has this ending");
     RUNS("lumenfit " EXTRACT "-o a.json --device gpu", 2, "--device gpu");
     RUNS("lumenfit " EXTRACT "-o a.json --lambda much", 2, "much");
     RUNS("lumenfit " EXTRACT "-o a.json --rmin 1", 2, "--model paper");

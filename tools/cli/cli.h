@@ -1,4 +1,4 @@
-/* What the subcommands share. The command uses only the public headers. */
+/* What the subcommands share. Of the library, the tools use only the public headers and lib/base. */
 #ifndef CLI_H
 #define CLI_H
 
@@ -13,20 +13,29 @@ typedef struct {
     const char *name, *operands, *about;
     const char *details; /* follows the options in --help */
     int (*run)(int argc, const char **argv);
+    void (*more_help)(void); /* prints what goes before the details; may be NULL */
 } command;
 
 extern const command extract_command, demo_command, phantom_command, devices_command, selftest_command;
+extern const command export_command __attribute__((weak)), measure_command __attribute__((weak)),
+    stenosis_command __attribute__((weak)), carotid_command __attribute__((weak)),
+    compare_command __attribute__((weak)), info_command __attribute__((weak)), view_command __attribute__((weak));
 
-/* Reads the options into their variables, and exactly `count` other arguments into `operands`. It exits after --help
- * or a mistake. The strings stay valid to the end of the program. */
-void parse_arguments(const command *self, int argc, const char **argv, struct poptOption *options,
-                     const char **operands, int count);
+/* Reads the options into their variables, and returns the other arguments, from `least` to `most` of them and then a
+ * NULL. It exits after --help or a mistake. The strings stay valid to the end of the program. */
+const char **parse_arguments(const command *self, int argc, const char **argv, struct poptOption *options, int least,
+                             int most);
+
+/* The subcommand and the arguments that were parsed, as one line. */
+const char *command_line(void);
 
 /* Reports a mistake in the arguments, and exits. */
 __attribute__((format(printf, 2, 3))) _Noreturn void usage_error(const command *self, const char *format, ...);
 
 /* Reports a failure, and returns EXIT_FAILED. */
 __attribute__((format(printf, 1, 2))) int fail(const char *format, ...);
+
+__attribute__((format(printf, 1, 2))) void warn(const char *format, ...);
 
 #define DEVICE_OPTION(variable)                                                                                        \
     {                                                                                                                  \

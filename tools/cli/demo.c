@@ -1,5 +1,5 @@
 /* lumenfit demo */
-#include "cli.h"
+#include "tools/cli/cli.h"
 
 #include <stdio.h>
 
@@ -33,7 +33,7 @@ static int run(int argc, const char **argv)
         SEED_OPTION(seed),
         DEVICE_OPTION(which),
         POPT_TABLEEND};
-    parse_arguments(&demo_command, argc, argv, table, NULL, 0);
+    parse_arguments(&demo_command, argc, argv, table, 0, 0);
     lf_device *device = open_now(parse_device(&demo_command, which));
     if (!device)
         return EXIT_FAILED;
@@ -58,5 +58,9 @@ static int run(int argc, const char **argv)
 }
 
 const command demo_command = {
-    "demo", "[OPTION...]", "Make a phantom, extract it, and show the error and the time",
-    "Examples:\n  lumenfit demo\n  lumenfit demo --phantom carotid --seed 7 --device reference\n", run};
+    "demo",
+    "[OPTION...]",
+    "Make a phantom, extract it, and show the error and the time",
+    "Examples:\n  lumenfit demo\n  lumenfit demo --phantom carotid --seed 7 --device reference\n",
+    run,
+    NULL};

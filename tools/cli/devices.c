@@ -1,5 +1,5 @@
 /* lumenfit devices */
-#include "cli.h"
+#include "tools/cli/cli.h"
 
 #include <stdio.h>
 
@@ -7,7 +7,7 @@ static int run(int argc, const char **argv)
 {
     enum { MOST = 64 };
     struct poptOption table[] = {POPT_TABLEEND};
-    parse_arguments(&devices_command, argc, argv, table, NULL, 0);
+    parse_arguments(&devices_command, argc, argv, table, 0, 0);
     lf_device *chosen = open_now(LF_DEVICE_AUTO);
     if (!chosen)
         return EXIT_FAILED;
@@ -25,6 +25,9 @@ static int run(int argc, const char **argv)
     return EXIT_DONE;
 }
 
-const command devices_command = {"devices", "", "List what --device can name",
+const command devices_command = {"devices",
+                                 "",
+                                 "List what --device can name",
                                  "A star marks the one that `--device auto` takes.\n\nExample:\n  lumenfit devices\n",
-                                 run};
+                                 run,
+                                 NULL};

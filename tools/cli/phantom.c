@@ -1,5 +1,5 @@
 /* lumenfit phantom */
-#include "cli.h"
+#include "tools/cli/cli.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -66,7 +66,7 @@ static int run(int argc, const char **argv)
         POPT_TABLEEND};
     command self = phantom_command;
     self.details = describe_kinds();
-    parse_arguments(&self, argc, argv, table, &kind, 1);
+    kind = parse_arguments(&self, argc, argv, table, 1, 1)[0];
     if (!folder)
         usage_error(&self, "say where the phantom goes, with -o FOLDER");
     if (spacing)
@@ -85,11 +85,13 @@ static int run(int argc, const char **argv)
     return code;
 }
 
-const command phantom_command = {"phantom", "KIND -o FOLDER [OPTION...]",
+const command phantom_command = {"phantom",
+                                 "KIND -o FOLDER [OPTION...]",
                                  "Write a synthetic angiogram, with points and the true network",
                                  "Options that are left out take the kind's own values.\n"
                                  "\nExamples:\n"
                                  "  lumenfit phantom tree -o tree\n"
                                  "  lumenfit phantom curve --noise 0.32 -o curve-5db\n"
                                  "  lumenfit phantom taper --spacing 1,1,4 -o taper-thick-slices\n",
-                                 run};
+                                 run,
+                                 NULL};

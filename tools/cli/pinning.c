@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* NOLINT: for sched_getaffinity */
-#include "pinning.h"
+#include "tools/cli/pinning.h"
 
 #include <sched.h>
 #include <stdlib.h>

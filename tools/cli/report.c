@@ -1,5 +1,5 @@
 /* What the user sees during and after an extraction. */
-#include "cli.h"
+#include "tools/cli/cli.h"
 
 #include <math.h>
 #include <stdio.h>

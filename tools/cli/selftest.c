@@ -1,5 +1,5 @@
 /* lumenfit selftest */
-#include "cli.h"
+#include "tools/cli/cli.h"
 
 #include <stdio.h>
 
@@ -30,7 +30,7 @@ static int run(int argc, const char **argv)
     static const char *which;
     long seed = 1;
     struct poptOption table[] = {DEVICE_OPTION(which), SEED_OPTION(seed), POPT_TABLEEND};
-    parse_arguments(&selftest_command, argc, argv, table, NULL, 0);
+    parse_arguments(&selftest_command, argc, argv, table, 0, 0);
     lf_device *device = open_now(parse_device(&selftest_command, which));
     if (!device)
         return EXIT_FAILED;
@@ -39,5 +39,9 @@ static int run(int argc, const char **argv)
     return code;
 }
 
-const command selftest_command = {"selftest", "[OPTION...]", "Compare each kernel, and whole fits, with the reference",
-                                  "Examples:\n  lumenfit selftest\n  lumenfit selftest --device 1\n", run};
+const command selftest_command = {"selftest",
+                                  "[OPTION...]",
+                                  "Compare each kernel, and whole fits, with the reference",
+                                  "Examples:\n  lumenfit selftest\n  lumenfit selftest --device 1\n",
+                                  run,
+                                  NULL};
