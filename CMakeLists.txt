@@ -30,7 +30,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c host/*.c)
 add_library(lumenfit_objects OBJECT ${library_sources} kernels.c)
 target_compile_definitions(lumenfit_objects PRIVATE LF_VERSION="${PROJECT_VERSION}")
 target_include_directories(lumenfit_objects PUBLIC . include)
-target_link_libraries(lumenfit_objects PUBLIC lumenfit_dependencies)
+target_link_libraries(lumenfit_objects PUBLIC lumenfit_dependencies resolv) # glibc keeps its base64 in libresolv
 
 add_library(lumenfit SHARED)
 target_link_libraries(lumenfit PRIVATE lumenfit_objects)
