@@ -102,7 +102,8 @@ lf_status lf_extractor_load(lf_extractor *extractor, const lf_network *network, 
     LF_TRY(status);
     extractor->wanted = wanted;
     extractor->loaded = loaded;
-    extractor->edited = extractor->reloaded = true;
+    extractor->reloaded = true;
+    lf_note_edit(extractor);
     return LF_OK;
 }
 
@@ -120,7 +121,7 @@ lf_status lf_extractor_add_point(lf_extractor *extractor, const double position[
     }
     if (id)
         *id = wanted->last_id;
-    extractor->edited = true;
+    lf_note_edit(extractor);
     return LF_OK;
 }
 
@@ -138,8 +139,23 @@ lf_status lf_extractor_move_point(lf_extractor *extractor, uint32_t id, const do
     lf_vec_store(lf_vec_load(position), moved.position);
     LF_TRY(check_point(extractor, &extractor->wanted, extractor->wanted.points.count, &moved, err));
     *point = moved;
-    extractor->edited = true;
+    lf_note_edit(extractor);
     return LF_OK;
+}
+
+/* A scratch point puts the label through the checks that every label passes. */
+lf_status lf_extractor_set_label(lf_extractor *extractor, uint32_t id, const char *label, lf_error *err)
+{
+    lf_point *point;
+    LF_TRY(find_point(extractor, id, &point, err));
+    lf_sketch scratch = {0};
+    lf_status status = lf_sketch_add(&scratch, point->position, point->role, label, err);
+    if (status == LF_OK) {
+        memcpy(point->label, scratch.points.at[0].label, sizeof point->label);
+        lf_note_edit(extractor);
+    }
+    lf_sketch_free(&scratch);
+    return status;
 }
 
 static void drop_connection(lf_sketch *sketch, int index)
@@ -163,7 +179,7 @@ lf_status lf_extractor_remove_point(lf_extractor *extractor, uint32_t id, lf_err
         }
     }
     memmove(point, point + 1, (size_t)(wanted->points.at + --wanted->points.count - point) * sizeof *point);
-    extractor->edited = true;
+    lf_note_edit(extractor);
     return degree == 2 ? lf_sketch_connect(wanted, neighbours[1], neighbours[0], err) : LF_OK;
 }
 
@@ -190,7 +206,7 @@ lf_status lf_extractor_connect(lf_extractor *extractor, uint32_t from, uint32_t 
     if (status == LF_OK)
         status = lf_sketch_connect(&extractor->wanted, from, to, err);
     if (status == LF_OK)
-        extractor->edited = true;
+        lf_note_edit(extractor);
     else
         extractor->wanted.connections.count = before;
     return status;
@@ -202,6 +218,15 @@ lf_status lf_extractor_disconnect(lf_extractor *extractor, uint32_t from, uint32
     if (index < 0)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "points %u and %u are not connected", from, to);
     drop_connection(&extractor->wanted, index);
-    extractor->edited = true;
+    lf_note_edit(extractor);
+    return LF_OK;
+}
+
+lf_status lf_extractor_get_points(const lf_extractor *extractor, lf_network **out, lf_error *err)
+{
+    lf_network *points = lf_network_create(&extractor->wanted);
+    if (!points)
+        return LF_NO_MEMORY(err);
+    *out = points;
     return LF_OK;
 }

@@ -8,8 +8,6 @@
 #include "lib/base/clock.h"
 #include "lib/base/error.h"
 
-#include <string.h>
-
 lf_options lf_options_defaults(void)
 {
     return (lf_options){.model = LF_MODEL_DISC,
@@ -77,7 +75,7 @@ void lf_extractor_free(lf_extractor *extractor)
     lf_sketch_free(&extractor->wanted);
     lf_state_free(&extractor->loaded);
     lf_state_free(&extractor->state);
-    for (int h = 0; h < extractor->history_count; h++)
+    for (int h = 0; h < extractor->undo_count + extractor->redo_count; h++)
         lf_state_free(&extractor->history[h]);
     lf_network_free(extractor->network);
     free(extractor);
@@ -191,8 +189,7 @@ static void leave_grid(const lf_state *state, lf_network *network)
                                         state->learnt.blur * image->unit};
 }
 
-/* Makes a state the current one. On success the caller's copy becomes the state that it replaces. */
-static lf_status publish(lf_extractor *x, lf_state *state, lf_error *err)
+lf_status lf_publish(lf_extractor *x, lf_state *state, lf_error *err)
 {
     lf_network *network = lf_network_create(&state->sketch);
     lf_gaps gaps = {0};
@@ -286,18 +283,10 @@ static lf_status rework(lf_extractor *x, const lf_state *start, lf_state *next, 
     return lf_job_report(&x->job, "checking", 1, err);
 }
 
-static void remember(lf_extractor *x, lf_state state)
-{
-    if (x->history_count == LF_UNDO_DEPTH) {
-        lf_state_free(&x->history[0]);
-        memmove(x->history, x->history + 1, (size_t)--x->history_count * sizeof *x->history);
-    }
-    x->history[x->history_count++] = state;
-}
-
 lf_status lf_extractor_update(lf_extractor *extractor, lf_error *err)
 {
     lf_extractor *x = extractor;
+    LF_TRY(lf_remember_too_few(x, err));
     if (x->wanted.points.count < 2)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "there is %s; at least two are needed, an inlet and an outlet",
                        x->wanted.points.count ? "only one point" : "no point");
@@ -309,31 +298,11 @@ lf_status lf_extractor_update(lf_extractor *extractor, lf_error *err)
     lf_state next = {.learnt = start->learnt};
     lf_status status = lf_sketch_copy(&next.sketch, &x->wanted) ? rework(x, start, &next, err) : LF_NO_MEMORY(err);
     if (status == LF_OK)
-        status = publish(x, &next, err);
+        status = lf_publish(x, &next, err);
     if (status != LF_OK) {
         lf_state_free(&next);
         return status;
     }
-    remember(x, next);
-    x->edited = x->reloaded = false;
-    return LF_OK;
-}
-
-lf_status lf_extractor_undo(lf_extractor *extractor, lf_error *err)
-{
-    lf_extractor *x = extractor;
-    if (!x->edited && x->history_count == 0)
-        return LF_FAIL(err, LF_ERR_ARGUMENT, "there is nothing to undo");
-    lf_state *earlier = x->edited ? &x->state : &x->history[x->history_count - 1];
-    lf_sketch wanted = {0};
-    lf_status status = !lf_sketch_copy(&wanted, &earlier->sketch) ? LF_NO_MEMORY(err)
-                       : x->edited                                ? LF_OK
-                                                                  : publish(x, earlier, err);
-    lf_sketch_free(status == LF_OK ? &x->wanted : &wanted);
-    LF_TRY(status);
-    if (!x->edited)
-        lf_state_free(&x->history[--x->history_count]);
-    x->wanted = wanted;
-    x->edited = x->reloaded = false;
+    lf_remember(x, next);
     return LF_OK;
 }

@@ -22,16 +22,28 @@ struct lf_extractor {
     lf_fit fit;
 
     lf_sketch wanted;
-    bool edited;         /* since the last update */
-    bool reloaded;       /* the next update starts from `loaded`, not from `state` */
-    lf_state loaded;     /* still in the world's frame and grey values */
-    lf_state state;      /* after the last update */
-    lf_network *network; /* the same, for the user */
-    lf_state history[LF_UNDO_DEPTH];
-    int history_count;
+    bool edited;                     /* since the last update */
+    bool reloaded;                   /* the next update starts from `loaded`, not from `state` */
+    lf_state loaded;                 /* still in the world's frame and grey values */
+    lf_state state;                  /* after the last update */
+    lf_network *network;             /* the same, for the user */
+    lf_state history[LF_UNDO_DEPTH]; /* the states to undo to, oldest first, then those to redo */
+    int undo_count, redo_count;
 };
 
 void lf_state_free(lf_state *state);
+
+/* Makes a state the current one, and the user's network. On success `state` becomes the one that it replaces. */
+lf_status lf_publish(lf_extractor *x, lf_state *state, lf_error *err);
+
+/* Notes that the wanted points have changed, after which nothing can be redone. */
+void lf_note_edit(lf_extractor *x);
+
+/* Ends a step. The history takes over the state that it began with. */
+void lf_remember(lf_extractor *x, lf_state before);
+
+/* Makes a step of pending edits that leave too few points for a network. */
+lf_status lf_remember_too_few(lf_extractor *x, lf_error *err);
 
 /* Says which point is meant: `point 3`, or `point 3 ("ICA")`. */
 typedef struct {

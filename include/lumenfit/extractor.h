@@ -62,6 +62,9 @@ LF_API lf_status lf_extractor_add_point(lf_extractor *extractor, const double po
                                         const char *label, uint32_t *id, lf_error *err);
 LF_API lf_status lf_extractor_move_point(lf_extractor *extractor, uint32_t id, const double position[3], lf_error *err);
 
+/* `label` may be NULL, for none. */
+LF_API lf_status lf_extractor_set_label(lf_extractor *extractor, uint32_t id, const char *label, lf_error *err);
+
 /* Its connections go with it, except that a point with just two leaves one between its neighbours. */
 LF_API lf_status lf_extractor_remove_point(lf_extractor *extractor, uint32_t id, lf_error *err);
 
@@ -69,8 +72,12 @@ LF_API lf_status lf_extractor_remove_point(lf_extractor *extractor, uint32_t id,
 LF_API lf_status lf_extractor_connect(lf_extractor *extractor, uint32_t from, uint32_t to, lf_error *err);
 LF_API lf_status lf_extractor_disconnect(lf_extractor *extractor, uint32_t from, uint32_t to, lf_error *err);
 
+/* A new network with the points and connections as edited, pending or not, and nothing else. The caller frees it. */
+LF_API lf_status lf_extractor_get_points(const lf_extractor *extractor, lf_network **out, lf_error *err);
+
 /* Traces, fits and checks what the edits since the last update touch. On failure or cancellation the network stays
- * as it was and the edits stay pending. A branch that the image does not support is no failure: see `gaps`. */
+ * as it was and the edits stay pending. A branch that the image does not support is no failure: see `gaps`.
+ * With fewer than two points it fails, but still counts as a step to undo, and the next network is made afresh. */
 LF_API lf_status lf_extractor_update(lf_extractor *extractor, lf_error *err);
 
 #define LF_UNDO_DEPTH 64
@@ -79,7 +86,10 @@ LF_API lf_status lf_extractor_update(lf_extractor *extractor, lf_error *err);
  * started from. It fails when there is nothing left to undo. */
 LF_API lf_status lf_extractor_undo(lf_extractor *extractor, lf_error *err);
 
-/* The result of the last update; empty before the first. It is valid until the next update or undo. */
+/* Takes back an undo. It fails when there is none, or an edit has been made since. */
+LF_API lf_status lf_extractor_redo(lf_extractor *extractor, lf_error *err);
+
+/* The result of the last update; empty before the first. It is valid until the next update, undo or redo. */
 LF_API const lf_network *lf_extractor_get_network(const lf_extractor *extractor);
 
 LF_API const lf_profile *lf_extractor_get_profile(const lf_extractor *extractor);

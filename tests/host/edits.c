@@ -1,6 +1,7 @@
 #include "tests/helpers.h"
 
 #include <pthread.h>
+#include <string.h>
 
 #define CENTRE 0.06
 #define RADIUS 0.025
@@ -144,6 +145,78 @@ static void undo_goes_back_exactly(void)
     end();
 }
 
+static void redo_takes_back_an_undo_until_the_next_edit(void)
+{
+    begin("small-tree", 3, NULL);
+    uint64_t prints[3] = {fingerprint(x)};
+    for (uint32_t step = 1; step < 3; step++) {
+        MUST(lf_extractor_remove_point(x, 2 + step, &err));
+        update();
+        prints[step] = fingerprint(x);
+    }
+    FAILS_WITH(lf_extractor_redo(x, &err), "nothing to redo");
+    for (int step = 0; step < 3; step++)
+        MUST(lf_extractor_undo(x, &err));
+    for (int step = 0; step < 3; step++) {
+        MUST(lf_extractor_redo(x, &err));
+        CU_ASSERT(fingerprint(x) == prints[step]);
+    }
+    MUST(lf_extractor_undo(x, &err));
+    MUST(lf_extractor_set_label(x, 1, "in", &err));
+    FAILS_WITH(lf_extractor_redo(x, &err), "nothing to redo");
+    end();
+}
+
+static size_t points_as_edited(void)
+{
+    lf_network *points;
+    MUST(lf_extractor_get_points(x, &points, &err));
+    size_t count = points->point_count;
+    lf_network_free(points);
+    return count;
+}
+
+static void too_few_points_are_steps_too(void)
+{
+    phantom = make_phantom("hairpin", 1);
+    MUST(lf_extractor_create(phantom.volume, opencl(), NULL, &x, &err));
+    const size_t counts[] = {0, 1, 2, 1, 0};
+    for (uint32_t step = 1; step < 5; step++) {
+        MUST(step < 3
+                 ? lf_extractor_add_point(x, phantom.points->points[step - 1].position, LF_OUTLET, NULL, NULL, &err)
+                 : lf_extractor_remove_point(x, step - 2, &err));
+        CU_ASSERT(points_as_edited() == counts[step] && (lf_extractor_update(x, &err) == LF_OK) == (step == 2));
+    }
+    for (int move = 1; move <= 8; move++) {
+        size_t count = counts[abs(4 - move)];
+        MUST(move <= 4 ? lf_extractor_undo(x, &err) : lf_extractor_redo(x, &err));
+        CU_ASSERT(points_as_edited() == count && lf_extractor_get_network(x)->branch_count == count / 2);
+    }
+    MUST(lf_extractor_undo(x, &err));
+    MUST(lf_extractor_add_point(x, phantom.points->points[0].position, LF_OUTLET, NULL, NULL, &err));
+    update();
+    EXPECT_FIT(x, phantom.truth, CENTRE, RADIUS);
+    end();
+}
+
+static void a_label_changes_nothing_else(void)
+{
+    begin("small-tree", 4, NULL);
+    MUST(lf_extractor_set_label(x, 2, NULL, &err));
+    update();
+    uint64_t before = fingerprint(x);
+    char endless[LF_LABEL_SIZE + 1] = {0};
+    memset(endless, 'a', LF_LABEL_SIZE);
+    FAILS_WITH(lf_extractor_set_label(x, 2, endless, &err), "label");
+    FAILS_WITH(lf_extractor_set_label(x, 9, "ICA", &err), "no point has the id 9");
+    MUST(lf_extractor_set_label(x, 2, "ICA", &err));
+    CU_ASSERT_STRING_EQUAL(lf_network_find_point(update(), 2)->label, "ICA");
+    MUST(lf_extractor_set_label(x, 2, "", &err));
+    update();
+    CU_ASSERT(fingerprint(x) == before);
+    end();
+}
+
 static void a_saved_network_is_a_warm_start(void)
 {
     begin("small-tree", 5, NULL);
@@ -275,5 +348,7 @@ static void any_edits_leave_a_sound_network(void)
 
 SUITE(edits, TEST(outlets_come_and_go), TEST(an_anchor_changes_only_its_neighbourhood), TEST(ends_can_move),
       TEST(an_anchor_reroutes_a_branch), TEST(connections_close_and_open_a_loop), TEST(undo_goes_back_exactly),
-      TEST(a_saved_network_is_a_warm_start), TEST(bad_edits_change_nothing), TEST(cancelling_leaves_the_last_network),
-      TEST(two_threads_give_the_same_bytes), TEST(any_edits_leave_a_sound_network));
+      TEST(redo_takes_back_an_undo_until_the_next_edit), TEST(too_few_points_are_steps_too),
+      TEST(a_label_changes_nothing_else), TEST(a_saved_network_is_a_warm_start), TEST(bad_edits_change_nothing),
+      TEST(cancelling_leaves_the_last_network), TEST(two_threads_give_the_same_bytes),
+      TEST(any_edits_leave_a_sound_network));
