@@ -32,7 +32,7 @@ typedef struct {
     double position[3];
     double tangent[3], normal[3], binormal[3]; /* right-handed unit vectors that do not twist along the course */
     double distance;                           /* along the course, from its start */
-    double radius, support;                    /* the network's */
+    double radius, lumen, support;             /* the network's */
     double curvature, torsion;                 /* per millimetre */
     uint32_t branch;                           /* its id */
     bool shared;                               /* near a furcation, where the lumen is also another branch's */

@@ -5,7 +5,7 @@
 
 typedef struct {
     lf_vec at;
-    double distance, radius, support;
+    double distance, radius, lumen, support;
     uint32_t branch;
 } knot;
 
@@ -64,7 +64,11 @@ static bool append_leg(const lf_map *map, int leg, curve *c)
         double t = (double)i / pieces;
         lf_vec middle = lf_between(b, e, t);
         knot k = {lf_between(lf_between(lf_between(a, b, t), middle, t), lf_between(middle, lf_between(e, d, t), t), t),
-                  0, lf_mix(radii[0], radii[1], t), lf_mix(from->support, to->support, t), map->branch[leg / 2]};
+                  0,
+                  lf_mix(radii[0], radii[1], t),
+                  lf_mix(from->lumen, to->lumen, t),
+                  lf_mix(from->support, to->support, t),
+                  map->branch[leg / 2]};
         if (c->count)
             k.distance = c->at[c->count - 1].distance + lf_distance(c->at[c->count - 1].at, k.at);
         if (!LF_PUSH(*c, k))
@@ -87,7 +91,8 @@ static knot knot_at(const curve *c, double distance)
     }
     const knot *a = &c->at[low], *b = &c->at[high];
     double t = lf_clamp((distance - a->distance) / (b->distance - a->distance + 1e-300), 0, 1);
-    return (knot){lf_between(a->at, b->at, t), distance, lf_mix(a->radius, b->radius, t),
+    return (knot){lf_between(a->at, b->at, t),       distance,
+                  lf_mix(a->radius, b->radius, t),   lf_mix(a->lumen, b->lumen, t),
                   lf_mix(a->support, b->support, t), a->branch};
 }
 
@@ -122,7 +127,8 @@ static void measure_bend(const curve *c, lf_station *station)
 static void place_station(const curve *c, double distance, const lf_station *previous, lf_station *station)
 {
     knot k = knot_at(c, distance);
-    *station = (lf_station){.distance = distance, .radius = k.radius, .support = k.support, .branch = k.branch};
+    *station = (lf_station){
+        .distance = distance, .radius = k.radius, .lumen = k.lumen, .support = k.support, .branch = k.branch};
     lf_vec ahead;
     chords_round(c, distance, lf_min(k.radius, length_of(c)), 2, &ahead);
     lf_vec tangent = lf_unit(ahead),
