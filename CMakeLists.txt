@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(lumenfit VERSION 0.1.0 LANGUAGES C)
+project(lumenfit VERSION 0.1.0 LANGUAGES C DESCRIPTION "Vessel networks from 3-D angiograms")
 
 option(LUMENFIT_TESTS "Build the tests and the benchmarks" ON)
 option(LUMENFIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -21,6 +21,7 @@ if(LUMENFIT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/kernels.cmake)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
@@ -34,9 +35,20 @@ target_link_libraries(lumenfit_objects PUBLIC lumenfit_dependencies resolv) # gl
 
 add_library(lumenfit SHARED)
 target_link_libraries(lumenfit PRIVATE lumenfit_objects)
-target_include_directories(lumenfit PUBLIC include)
+target_include_directories(lumenfit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(lumenfit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# Installs a program so that it finds the library, wherever the prefix is or is moved to.
+function(lumenfit_install_program target folder)
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE full)
+  file(RELATIVE_PATH to_library ${full} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")
+  install(TARGETS ${target} DESTINATION ${folder})
+endfunction()
 
 add_subdirectory(tools)
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(LUMENFIT_TESTS)
   enable_testing()

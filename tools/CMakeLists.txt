@@ -12,6 +12,17 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(lumenfit_command ${command_sources})
 set_target_properties(lumenfit_command PROPERTIES OUTPUT_NAME lumenfit)
 target_link_libraries(lumenfit_command PRIVATE lumenfit_outputs PkgConfig::POPT)
+lumenfit_install_program(lumenfit_command ${CMAKE_INSTALL_BINDIR})
+
+set(manual ${PROJECT_BINARY_DIR}/lumenfit.1)
+add_custom_command(
+  OUTPUT ${manual}
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shell/make-manual $<TARGET_FILE:lumenfit_command> ${manual}
+  DEPENDS lumenfit_command shell/make-manual
+  VERBATIM)
+add_custom_target(lumenfit_manual ALL DEPENDS ${manual})
+install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES shell/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME lumenfit)
 
 foreach(program view slicer)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${program}/CMakeLists.txt)
