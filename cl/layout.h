@@ -127,4 +127,34 @@ typedef struct {
 #define LF_DISC_REACH 4
 #define LF_DISC_ENTRIES ((LF_DISC_ROWS + 1) * (LF_DISC_COLUMNS + 1))
 
+/* ---- Masks ---- */
+
+#define LF_FULL 128 /* a voxel that is all lumen; a power of two, so that it scales to exactly 1 */
+#define LF_MAX_SAMPLES 512
+#define LF_LABEL_LEAD 1e-3f /* how much deeper in a later cone a voxel must lie, so that rounding settles no tie */
+
+/* A truncated cone. Each end is round, unless `flat` or `mitre` cuts it off. */
+typedef struct {
+    float start[3]; /* from the first voxel of a brick */
+    float axis[3], length;
+    float radius, taper; /* at the start, and its change with each unit of length */
+    float slant;         /* the cosine of the angle between the wall and the axis */
+    float flat[2];       /* the extent along the axis */
+    float mitre[2][4];   /* the planes shared with its neighbours: an outward normal, and the distance from `start` */
+    unsigned label;
+} lf_cone;
+
+/* Where a voxel that a wall cuts is sampled. With no samples, each voxel gets the label at its centre. */
+typedef struct {
+    float step[3][3]; /* the rows of the matrix from voxels to lengths */
+    float cell;       /* the distance between samples */
+    float reach;      /* a wall further than this from a voxel's centre does not cut it */
+    int count;        /* a multiple of 8 */
+    float offset[3][LF_MAX_SAMPLES];
+} lf_sampling;
+
+typedef struct {
+    unsigned value[LF_BRICK_VOXELS];
+} lf_mask_brick;
+
 #endif

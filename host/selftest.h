@@ -11,6 +11,10 @@
 lf_status lf_compare_kernels(lf_device *devices[2], const lf_image *image, int work, uint64_t seed,
                              lf_check out[LF_KERNEL_CHECKS], lf_error *err);
 
+/* The same for masks of `count` random cones. */
+lf_status lf_compare_mask_kernels(lf_device *devices[2], int count, uint64_t seed, lf_check out[LF_MASK_CHECKS],
+                                  lf_error *err);
+
 /* Plausible parameters for a line. */
 lf_parameters lf_random_parameters(lf_shape shape, lf_random *random);
 

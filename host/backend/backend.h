@@ -23,10 +23,14 @@ struct lf_backend {
     lf_status (*normal_equations)(lf_backend *self, lf_shape shape, const lf_parameters *parameters, lf_normal *out,
                                   lf_error *err);
 
+    /* Brick b has the cones from first_cones[b] up to first_cones[b + 1]. */
+    lf_status (*voxelise)(lf_backend *self, const lf_sampling *sampling, const lf_cone *cones, const int *first_cones,
+                          int count, lf_mask_brick *out, lf_error *err);
+
     void (*release)(lf_backend *self);
 };
 
-/* The device and the pyramid must outlive the back end. */
+/* The device and the pyramid must outlive the back end. Without a pyramid, it can only voxelise. */
 lf_status lf_backend_create(lf_device *device, lf_pyramid *pyramid, lf_backend **out, lf_error *err);
 lf_status lf_reference_create(lf_pyramid *pyramid, lf_backend **out, lf_error *err);
 lf_status lf_opencl_create(lf_device *device, lf_pyramid *pyramid, lf_backend **out, lf_error *err);

@@ -25,6 +25,10 @@ enum {
     PARAMETERS,
     TILE_SUMS,
     LINE_SUMS,
+    SAMPLING,
+    CONES,
+    FIRST_CONES,
+    MASKS,
     BUFFERS
 };
 
@@ -158,6 +162,20 @@ static lf_status normal_equations(lf_backend *backend, lf_shape shape, const lf_
     return finish(self, err);
 }
 
+static lf_status voxelise(lf_backend *backend, const lf_sampling *sampling, const lf_cone *cones,
+                          const int *first_cones, int count, lf_mask_brick *out, lf_error *err)
+{
+    opencl *self = (opencl *)backend;
+    WRITE(SAMPLING, sampling, 1);
+    WRITE(CONES, cones, first_cones[count]);
+    WRITE(FIRST_CONES, first_cones, count + 1);
+    RESERVE(MASKS, lf_mask_brick, count);
+    LF_LAUNCH(&self->queue, LF_VOXELISE, count * LF_COST_GROUP, ARG(SAMPLING), ARG(CONES), ARG(FIRST_CONES),
+              ARG(MASKS));
+    READ(MASKS, out, count);
+    return finish(self, err);
+}
+
 static void release(lf_backend *backend)
 {
     opencl *self = (opencl *)backend;
@@ -172,23 +190,28 @@ static void release(lf_backend *backend)
     free(self);
 }
 
-lf_status lf_opencl_create(lf_device *device, lf_pyramid *pyramid, lf_backend **out, lf_error *err)
+static lf_status load_tables(opencl *self, lf_pyramid *pyramid, lf_error *err)
 {
-    opencl *self = malloc(sizeof *self);
-    if (!self)
-        return LF_NO_MEMORY(err);
-    *self = (opencl){.table = {trace_cost, project, normal_equations, release}};
     unsigned char pairs[LF_SUMS]; /* the two columns of each sum */
     for (int i = 0; i < LF_COLUMNS; i++)
         for (int j = 0; j <= i; j++)
             pairs[LF_SUM(i, j)] = (unsigned char)(i << 4 | j);
-    lf_queue_open(&self->queue, device);
     lf_pool_open(&self->pool, &self->queue, pyramid);
     WRITE(PLANS, pyramid->plans, pyramid->scale_count);
     WRITE(FILTERS, pyramid->filters.at, pyramid->filters.count);
     WRITE(DISC, lf_disc_table(), LF_DISC_ENTRIES);
     WRITE(PAIRS, pairs, LF_SUMS);
-    lf_status status = finish(self, err);
+    return finish(self, err);
+}
+
+lf_status lf_opencl_create(lf_device *device, lf_pyramid *pyramid, lf_backend **out, lf_error *err)
+{
+    opencl *self = malloc(sizeof *self);
+    if (!self)
+        return LF_NO_MEMORY(err);
+    *self = (opencl){.table = {trace_cost, project, normal_equations, voxelise, release}};
+    lf_queue_open(&self->queue, device);
+    lf_status status = pyramid ? load_tables(self, pyramid, err) : finish(self, err);
     if (status == LF_OK)
         *out = &self->table;
     else

@@ -1,11 +1,17 @@
 #include "host/backend/queue.h"
 
 const char *const lf_kernel_names[LF_KERNELS] = {
-    [LF_PLACE_BRICKS] = "place_bricks",        [LF_TRACE_COST] = "trace_cost",
-    [LF_RANGE_QUERY] = "range_query",          [LF_GATHER_VOXELS] = "gather_voxels",
-    [LF_FINISH_TILES] = "finish_tiles",        [LF_SUM_TILES + LF_BUTTERWORTH] = "sum_butterworth",
-    [LF_SUM_TILES + LF_DISC_1] = "sum_disc_1", [LF_SUM_TILES + LF_DISC_2] = "sum_disc_2",
-    [LF_SUM_TILES + LF_DISC_4] = "sum_disc_4", [LF_SUM_LINES] = "sum_lines",
+    [LF_PLACE_BRICKS] = "place_bricks",
+    [LF_TRACE_COST] = "trace_cost",
+    [LF_RANGE_QUERY] = "range_query",
+    [LF_GATHER_VOXELS] = "gather_voxels",
+    [LF_FINISH_TILES] = "finish_tiles",
+    [LF_SUM_TILES + LF_BUTTERWORTH] = "sum_butterworth",
+    [LF_SUM_TILES + LF_DISC_1] = "sum_disc_1",
+    [LF_SUM_TILES + LF_DISC_2] = "sum_disc_2",
+    [LF_SUM_TILES + LF_DISC_4] = "sum_disc_4",
+    [LF_SUM_LINES] = "sum_lines",
+    [LF_VOXELISE] = "voxelise",
 };
 
 size_t lf_group_size(const lf_device *device, lf_kernel kernel)

@@ -15,6 +15,7 @@ typedef enum {
     LF_FINISH_TILES,
     LF_SUM_TILES, /* one for each shape */
     LF_SUM_LINES = LF_SUM_TILES + LF_SHAPES,
+    LF_VOXELISE,
     LF_KERNELS
 } lf_kernel;
 

@@ -1,6 +1,6 @@
 /* The reference back end: plain loops in double precision, which share only the point-wise formulas with the kernels.
  */
-#include "cl/formulas.h"
+#include "cl/cone.h"
 #include "host/backend/backend.h"
 #include "lib/base/error.h"
 
@@ -136,6 +136,50 @@ static lf_status normal_equations(lf_backend *backend, lf_shape shape, const lf_
     return LF_OK;
 }
 
+static double voxel_share(const lf_sampling *sampling, const lf_cone *cones, int count, const double p[3])
+{
+    double sum = 0;
+    for (int s = 0; s < sampling->count; s++) {
+        double distance = LF_FAR;
+        for (int c = 0; c < count; c++)
+            distance = lf_min(distance, lf_cone_distance(lf_cone_clearance(&cones[c], p[0] + sampling->offset[0][s],
+                                                                           p[1] + sampling->offset[1][s],
+                                                                           p[2] + sampling->offset[2][s])));
+        sum += lf_cell_share(distance, sampling->cell);
+    }
+    return sum / sampling->count;
+}
+
+static unsigned voxel_value(const lf_sampling *sampling, const lf_cone *cones, int count, int voxel)
+{
+    int i = voxel % LF_BRICK, j = voxel / LF_BRICK % LF_BRICK, k = voxel / LF_BRICK / LF_BRICK;
+    double p[3], least = 0;
+    for (int a = 0; a < 3; a++)
+        p[a] = lf_dot3(sampling->step[a], i, j, k);
+    unsigned label = 0;
+    for (int c = 0; c < count; c++) {
+        lf_clearance clearance = lf_cone_clearance(&cones[c], p[0], p[1], p[2]);
+        if (sampling->count && clearance.mitre < sampling->reach && fabs(clearance.wall) < sampling->reach)
+            return (unsigned)lround(LF_FULL * voxel_share(sampling, cones, count, p));
+        if (lf_cone_distance(clearance) < least) {
+            least = clearance.wall - LF_LABEL_LEAD;
+            label = cones[c].label;
+        }
+    }
+    return label;
+}
+
+static lf_status voxelise(lf_backend *backend, const lf_sampling *sampling, const lf_cone *cones,
+                          const int *first_cones, int count, lf_mask_brick *out, lf_error *err)
+{
+    (void)backend;
+    (void)err;
+    for (int b = 0; b < count; b++)
+        for (int v = 0; v < LF_BRICK_VOXELS; v++)
+            out[b].value[v] = voxel_value(sampling, cones + first_cones[b], first_cones[b + 1] - first_cones[b], v);
+    return LF_OK;
+}
+
 static void release(lf_backend *backend)
 {
     reference *self = (reference *)backend;
@@ -150,7 +194,7 @@ lf_status lf_reference_create(lf_pyramid *pyramid, lf_backend **out, lf_error *e
     reference *self = malloc(sizeof *self);
     if (!self)
         return LF_NO_MEMORY(err);
-    *self = (reference){.table = {trace_cost, project, normal_equations, release}, .pyramid = pyramid};
+    *self = (reference){.table = {trace_cost, project, normal_equations, voxelise, release}, .pyramid = pyramid};
     *out = &self->table;
     return LF_OK;
 }

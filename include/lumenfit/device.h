@@ -50,6 +50,12 @@ typedef struct {
  * LF_OK means that the checks ran; their figures say whether the device passed. */
 LF_API lf_status lf_device_selftest(lf_device *device, uint64_t seed, lf_check out[LF_SELFTEST_CHECKS], lf_error *err);
 
+#define LF_MASK_CHECKS 2
+
+/* The same for the kernel that makes masks, on random cones. */
+LF_API lf_status lf_device_selftest_masks(lf_device *device, uint64_t seed, lf_check out[LF_MASK_CHECKS],
+                                          lf_error *err);
+
 #ifdef __cplusplus
 }
 #endif

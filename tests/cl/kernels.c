@@ -37,9 +37,23 @@ static void compare_on_random_image(lf_device *device, uint64_t seed, int side, 
     free(voxels);
 }
 
+static void compare_random_masks(uint64_t seed, int cones)
+{
+    lf_check checks[LF_MASK_CHECKS];
+    MUST(lf_compare_mask_kernels((lf_device *[]){opencl(), reference()}, cones, seed, checks, &err));
+    expect_passed(checks, LF_MASK_CHECKS);
+}
+
 static void a_few_bricks_and_lines_match(void)
 {
     compare_on_random_image(opencl(), 5, 18, 6, 4);
+    compare_random_masks(5, 3);
+}
+
+static void masks_of_random_cones_match(void)
+{
+    for (uint64_t seed = 0; seed < 6; seed++)
+        compare_random_masks(seed, 8 + 14 * (int)seed);
 }
 
 static void random_lines_at_and_past_the_border_match(void)
@@ -78,4 +92,4 @@ static void a_full_pool_is_refilled(void)
 }
 
 SUITE(kernels, TEST(a_few_bricks_and_lines_match), TEST(random_lines_at_and_past_the_border_match),
-      TEST(the_selftest_passes), TEST(a_full_pool_is_refilled));
+      TEST(masks_of_random_cones_match), TEST(the_selftest_passes), TEST(a_full_pool_is_refilled));

@@ -1,4 +1,5 @@
 /* lumenfit selftest */
+#include "lib/base/array.h"
 #include "tools/cli/cli.h"
 
 #include <stdio.h>
@@ -10,12 +11,13 @@ static int test(lf_device *device, uint64_t seed)
         return fail("there is no OpenCL device to compare with the reference; see `lumenfit devices`");
     printf("%s, driver %s, against the reference\n", info->name, info->driver);
     fflush(stdout);
-    lf_check checks[LF_SELFTEST_CHECKS];
+    lf_check checks[LF_SELFTEST_CHECKS + LF_MASK_CHECKS];
     lf_error err;
-    if (lf_device_selftest(device, seed, checks, &err) != LF_OK)
+    if (lf_device_selftest(device, seed, checks, &err) != LF_OK ||
+        lf_device_selftest_masks(device, seed, checks + LF_SELFTEST_CHECKS, &err) != LF_OK)
         return fail("%s", err.message);
     int failed = 0;
-    for (const lf_check *check = checks; check < checks + LF_SELFTEST_CHECKS; check++) {
+    for (const lf_check *check = checks; check < checks + LF_COUNT(checks); check++) {
         bool passed = check->difference <= check->tolerance;
         printf("  %-32s %8.2g, limit %-7g %s\n", check->name, check->difference, check->tolerance,
                passed ? "ok" : "FAILED");

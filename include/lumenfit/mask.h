@@ -1,0 +1,27 @@
+/* A network's truncated cones, voxelised on a scan's own grid. */
+#ifndef LUMENFIT_MASK_H
+#define LUMENFIT_MASK_H
+
+#include <lumenfit/device.h>
+#include <lumenfit/network.h>
+#include <lumenfit/volume.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    LF_MASK_PARTIAL, /* the share of each voxel that is lumen, from 0 to 1: bytes, with a slope of 1/128 */
+    LF_MASK_BINARY,  /* bytes: 1 where a voxel's centre is in the lumen, else 0 */
+    LF_MASK_LABELS,  /* the same voxels hold their branch's id, in the smallest unsigned type that has room */
+} lf_mask_kind;
+
+/* Makes a volume with the size and orientation of `scan`, which the network was fitted to. Ends are flat. Free the
+ * result with lf_volume_free(). */
+LF_API lf_status lf_mask_create(const lf_network *network, const lf_volume *scan, lf_mask_kind kind, lf_device *device,
+                                lf_volume **out, lf_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

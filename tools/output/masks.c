@@ -1,0 +1,39 @@
+/* Masks as outputs. */
+#include "lib/base/error.h"
+#include "tools/output/output.h"
+
+#include <lumenfit/mask.h>
+
+static lf_status write_mask(const results *from, lf_mask_kind kind, const char *path, lf_error *err)
+{
+    lf_volume *mask;
+    LF_TRY(lf_mask_create(from->network, from->volume, kind, from->device, &mask, err));
+    lf_status status = lf_volume_write(mask, path, err);
+    lf_volume_free(mask);
+    return status;
+}
+
+static lf_status write_partial(results *from, const char *path, lf_error *err)
+{
+    return write_mask(from, LF_MASK_PARTIAL, path, err);
+}
+
+static lf_status write_binary(results *from, const char *path, lf_error *err)
+{
+    return write_mask(from, LF_MASK_BINARY, path, err);
+}
+
+static lf_status write_labels(results *from, const char *path, lf_error *err)
+{
+    return write_mask(from, LF_MASK_LABELS, path, err);
+}
+
+enum { NEEDS = NEEDS_VOLUME | NEEDS_DEVICE };
+
+const output_kind mask_outputs[] = {{".nii.gz", "a mask: the share of each voxel that is lumen", NEEDS, write_partial},
+                                    {".nii", "the same, not compressed", NEEDS, write_partial},
+                                    {".binary.nii.gz", "a mask of 0 and 1", NEEDS, write_binary},
+                                    {".binary.nii", "the same, not compressed", NEEDS, write_binary},
+                                    {".labels.nii.gz", "a mask of the branches' ids", NEEDS, write_labels},
+                                    {".labels.nii", "the same, not compressed", NEEDS, write_labels},
+                                    {0}};
