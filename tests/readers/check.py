@@ -143,7 +143,7 @@ def curves(case: Case) -> None:
 
 def table(case: Case) -> None:
     rows = list(csv.DictReader(case.export(".csv").read_text().splitlines()))
-    numbers = np.array([[float(row[key]) for key in ("x", "y", "z", "radius")] for row in rows])
+    numbers = np.array([[float(row[key]) for key in ("r", "a", "s", "radius_mm")] for row in rows])
     case.expect_centreline(numbers[:, :3], numbers[:, 3])
     assert rows[0]["label"] == "'" + LABEL
 

@@ -40,8 +40,8 @@ static void add_vertex(table *rows, const lf_network *network, uint32_t branch, 
 
 static lf_status write_vertices(results *from, const char *path, lf_error *err)
 {
-    static const column columns[] = {{.key = "branch"},  {.key = "vertex"}, {.key = "x"},
-                                     {.key = "y"},       {.key = "z"},      {.key = "radius"},
+    static const column columns[] = {{.key = "branch"},  {.key = "vertex"}, {.key = "r"},
+                                     {.key = "a"},       {.key = "s"},      {.key = "radius_mm"},
                                      {.key = "support"}, {.key = "label"},  {0}};
     const lf_network *network = from->network;
     LF_TRY(lf_network_check(network, NULL, err));
