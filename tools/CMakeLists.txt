@@ -29,3 +29,5 @@ foreach(program view slicer)
     add_subdirectory(${program})
   endif()
 endforeach()
+
+install(FILES workflow/Snakefile workflow/cohort.py DESTINATION ${CMAKE_INSTALL_DATADIR}/lumenfit/workflow)

@@ -9,6 +9,7 @@ file(CONFIGURE OUTPUT description.h CONTENT "static const char description[] = {
 # From an archive, the linker takes only those parts of the command that the module calls.
 add_library(lumenfit_command_parts STATIC $<TARGET_OBJECTS:lumenfit_command>)
 set_target_properties(lumenfit_command_parts PROPERTIES LINKER_LANGUAGE C)
+add_dependencies(lumenfit_command_parts lumenfit_command)
 
 add_executable(lumenfit_slicer module.c)
 set_target_properties(lumenfit_slicer PROPERTIES OUTPUT_NAME Lumenfit)
