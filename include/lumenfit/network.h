@@ -2,7 +2,7 @@
 #ifndef LUMENFIT_NETWORK_H
 #define LUMENFIT_NETWORK_H
 
-#include <lumenfit/status.h>
+#include <lumenfit/volume.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -89,8 +89,34 @@ typedef struct {
     lf_model model;
 } lf_network;
 
-/* Reads a 3D Slicer markups list (.mrk.json), a sketch or a saved network, told apart by content. */
+/* Reads 3D Slicer's markups (.mrk.json, .fcsv), a table of points as text, a sketch or a saved network, told apart by
+ * content. */
 LF_API lf_status lf_network_read(const char *path, lf_network **out, lf_error *err);
+
+typedef enum {
+    LF_SPACE_UNKNOWN,
+    LF_SPACE_RAS,
+    LF_SPACE_LPS,
+    LF_SPACE_VOXEL, /* indices from 0, which may be fractions; a whole number is a voxel's centre */
+} lf_space;
+
+/* A zeroed one has the defaults. Messages name these as the command does: --space, --point. */
+typedef struct {
+    /* Of `points`, and of a table that does not state its own. If it is unknown they are taken as RAS, and refused with
+     * LF_ERR_ARGUMENT if they then miss the vessels of `volume` but would hit them in another space. */
+    lf_space space;
+    const lf_volume *volume;   /* may be NULL, except for voxel indices */
+    const char *const *points; /* further points, each "X,Y,Z" or "X,Y,Z,LABEL"; it ends in NULL, or is NULL */
+} lf_network_options;
+
+typedef struct {
+    const char *format; /* a static description of the file's */
+    lf_space space;     /* as the file states it; of several, the first */
+} lf_network_source;
+
+/* `options` and `source` may be NULL, and so may `path` if the options give points. */
+LF_API lf_status lf_network_read_with(const char *path, const lf_network_options *options, lf_network **out,
+                                      lf_network_source *source, lf_error *err);
 
 /* Writes lumenfit's JSON format. On failure an existing file is left as it was. */
 LF_API lf_status lf_network_write(const lf_network *network, const char *path, lf_error *err);

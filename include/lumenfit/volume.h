@@ -3,6 +3,7 @@
 #define LUMENFIT_VOLUME_H
 
 #include <lumenfit/status.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -34,18 +35,54 @@ typedef struct {
 
 typedef struct lf_volume lf_volume;
 
-/* Reads a single-file NIfTI-1 or NIfTI-2 image, gzipped or not. */
+/* Reads NIfTI-1 or NIfTI-2 (one file or a pair, gzipped or not), NRRD or MetaImage, told apart by content. A folder of
+ * DICOM files, or one that holds a whole volume, is converted by running the program dcm2niix, found on the PATH. */
 LF_API lf_status lf_volume_read(const char *path, lf_volume **out, lf_error *err);
+
+typedef enum {
+    LF_TRANSFORM_AUTO, /* the one that 3D Slicer would take */
+    LF_TRANSFORM_QFORM,
+    LF_TRANSFORM_SFORM,
+} lf_transform;
+
+/* Messages name these as the command does: --frame, --series. */
+typedef struct {
+    int64_t frame;          /* of a 4-D series, from 0; if it is negative, a series is refused */
+    const char *series;     /* a DICOM series' number or name; if it is NULL, there must be only one */
+    lf_transform transform; /* which of a NIfTI file's two places it */
+    /* If a DICOM series remains to be chosen, this is told of each before the call fails. It may be NULL. */
+    void (*offer_series)(void *user, const char *name, const int64_t size[3], int64_t frames);
+    void *user;
+} lf_volume_options;
+
+LF_API lf_volume_options lf_volume_defaults(void);
+
+/* A choice that is missing or impossible gives LF_ERR_ARGUMENT. `options` may be NULL for the defaults. */
+LF_API lf_status lf_volume_read_with(const char *path, const lf_volume_options *options, lf_volume **out,
+                                     lf_error *err);
+
+/* Whether `path` is a folder, or a file in one of the formats above, be it sound or not. */
+LF_API bool lf_is_volume(const char *path);
 
 /* Describes voxels that are already in memory, in native byte order. They are not copied, and must stay unchanged
  * until the volume is freed. */
 LF_API lf_status lf_volume_wrap(const lf_volume_layout *layout, const void *voxels, lf_volume **out, lf_error *err);
 
-/* Writes NIfTI-1, gzipped if `path` ends in ".gz". On failure an existing file is left as it was. */
+/* Writes NRRD if `path` ends in ".nrrd", and otherwise NIfTI-1, gzipped if it ends in ".gz". NRRD has no slope or
+ * intercept, so scaled grey values become floats there. On failure an existing file is left as it was. */
 LF_API lf_status lf_volume_write(const lf_volume *volume, const char *path, lf_error *err);
 
 LF_API const lf_volume_layout *lf_volume_get_layout(const lf_volume *volume);
 LF_API const void *lf_volume_get_voxels(const lf_volume *volume);
+
+/* The least and the greatest finite grey value, from a pass over every voxel; NaN if there is none. */
+LF_API void lf_volume_find_range(const lf_volume *volume, double *least, double *greatest);
+
+/* The format that it was read from, such as "NRRD", or "". */
+LF_API const char *lf_volume_get_format(const lf_volume *volume);
+
+/* How many frames its file has: more than 1 for a 4-D series. */
+LF_API int64_t lf_volume_get_frames(const lf_volume *volume);
 
 /* What a user should know about the file (voxels that are not numbers, a doubtful orientation), or "". */
 LF_API const char *lf_volume_get_warning(const lf_volume *volume);

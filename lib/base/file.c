@@ -10,38 +10,102 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static lf_status read_open_file(FILE *file, size_t limit, lf_bytes *out, lf_error *err)
+static lf_status map_file(int descriptor, lf_file *out, lf_error *err)
 {
     struct stat about;
-    if (fstat(fileno(file), &about) != 0 || !S_ISREG(about.st_mode))
+    if (fstat(descriptor, &about) != 0 || !S_ISREG(about.st_mode))
         return LF_FAIL(err, LF_ERR_IO, "this is a folder or a device, not a file");
-    size_t size = (size_t)about.st_size;
-    if (size == 0)
+    if (about.st_size == 0)
         return LF_FAIL(err, LF_ERR_FORMAT, "the file is empty");
-    if (size > limit)
-        return LF_FAIL(err, LF_ERR_FORMAT, "the file has %zu MiB, and the limit is %zu MiB", size >> 20, limit >> 20);
-    unsigned char *data = lf_alloc_large(size);
-    if (!data)
-        return LF_NO_MEMORY(err);
-    if (fread(data, 1, size, file) != size) {
-        free(data);
-        return LF_FAIL(err, LF_ERR_IO, "reading stopped before the end of the file");
-    }
-    *out = (lf_bytes){data, size};
+    void *data = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (data == MAP_FAILED)
+        return LF_FAIL(err, LF_ERR_IO, "cannot read its %lld MiB (%s)", (long long)about.st_size >> 20,
+                       strerror(errno));
+    *out = (lf_file){{data, (size_t)about.st_size}, descriptor};
     return LF_OK;
 }
 
-lf_status lf_file_read(const char *path, size_t limit, lf_bytes *out, lf_error *err)
+lf_status lf_file_open(const char *path, lf_file *out, lf_error *err)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a pipe is refused, not waited for */
+    if (descriptor < 0)
         return LF_FAIL(err, LF_ERR_IO, "cannot open it (%s)", strerror(errno));
-    lf_status status = read_open_file(file, limit, out, err);
-    fclose(file);
+    lf_status status = map_file(descriptor, out, err);
+    if (status != LF_OK)
+        close(descriptor);
     return status;
+}
+
+void lf_file_close(lf_file *file)
+{
+    if (file->bytes.data) {
+        munmap(file->bytes.data, file->bytes.size);
+        close(file->descriptor);
+    }
+    *file = (lf_file){0};
+}
+
+lf_status lf_file_copy(const lf_file *file, size_t start, size_t size, unsigned char *out, lf_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t got = pread(file->descriptor, out + done, size - done, (off_t)(start + done));
+        if (got <= 0)
+            return LF_FAIL(err, LF_ERR_IO, "reading stopped before the end of the file");
+        done += (size_t)got;
+    }
+    return LF_OK;
+}
+
+bool lf_has_ending(const char *path, const char *ending)
+{
+    return strlen(path) >= strlen(ending) && strcasecmp(path + strlen(path) - strlen(ending), ending) == 0;
+}
+
+bool lf_starts_with(lf_bytes bytes, const char *start)
+{
+    return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
+}
+
+lf_bytes lf_skip_mark(lf_bytes bytes)
+{
+    return lf_starts_with(bytes, "\xef\xbb\xbf") ? (lf_bytes){bytes.data + 3, bytes.size - 3} : bytes;
+}
+
+lf_bytes lf_take_line(lf_bytes *rest)
+{
+    lf_bytes line = {rest->data, 0};
+    while (line.size < rest->size && line.data[line.size] != '\n' && line.data[line.size] != '\r')
+        line.size++;
+    *rest = (lf_bytes){rest->data + line.size, rest->size - line.size};
+    size_t end = lf_starts_with(*rest, "\r\n") ? 2 : rest->size > 0;
+    *rest = (lf_bytes){rest->data + end, rest->size - end};
+    return line;
+}
+
+const char *lf_name_foreign(lf_bytes bytes, const char *path)
+{
+    static const char *const kinds[][2] = {{"<VTKFile", "a VTK XML file, such as a .vtp mesh or centreline"},
+                                           {"<?xml", "an XML file, such as a VTK .vtp mesh or centreline"},
+                                           {"# vtk DataFile", "a legacy VTK file"},
+                                           {"PK\3\4", "a ZIP archive, such as an Excel workbook or a Slicer bundle"},
+                                           {"\xd0\xcf\x11\xe0", "an Excel workbook or another Office document"},
+                                           {"{\\rtf", "a rich-text document"},
+                                           {"\x89PNG", "a PNG picture"},
+                                           {"\xff\xd8\xff", "a JPEG picture"},
+                                           {"II*", "a TIFF picture or stack"},
+                                           {"\x1f\x8b", "a gzipped file of another kind"},
+                                           {"\x89HDF", "an HDF5 file"}};
+    if (lf_has_ending(path, ".raw") || lf_has_ending(path, ".zraw") || lf_has_ending(path, ".img"))
+        return "the data file of a .mhd, .nhdr or .hdr header";
+    for (int k = 0; k < LF_COUNT(kinds); k++)
+        if (lf_starts_with(lf_skip_mark(bytes), kinds[k][0]))
+            return kinds[k][1];
+    return NULL;
 }
 
 lf_status lf_file_write(const char *path, const void *data, size_t size, lf_error *err)
@@ -65,59 +129,7 @@ lf_status lf_file_write(const char *path, const void *data, size_t size, lf_erro
 
 bool lf_is_gzip(const lf_bytes *bytes)
 {
-    return bytes->size >= 2 && bytes->data[0] == 0x1f && bytes->data[1] == 0x8b;
-}
-
-/* Inflates every member of `in` into `out`, whose size goes in as the room and comes back as what was used. */
-static enum libdeflate_result inflate_members(struct libdeflate_decompressor *inflater, lf_bytes in, lf_bytes *out)
-{
-    size_t filled = 0;
-    while (lf_is_gzip(&in)) {
-        size_t used, made;
-        enum libdeflate_result result = libdeflate_gzip_decompress_ex(inflater, in.data, in.size, out->data + filled,
-                                                                      out->size - filled, &used, &made);
-        if (result != LIBDEFLATE_SUCCESS)
-            return result;
-        in = (lf_bytes){in.data + used, in.size - used};
-        filled += made;
-    }
-    out->size = filled;
-    return LIBDEFLATE_SUCCESS;
-}
-
-/* The trailer holds the last member's size modulo 4 GiB, or anything at all if the file was cut. */
-static size_t guess_inflated_size(const lf_bytes *bytes, size_t most)
-{
-    size_t size = 0;
-    for (size_t k = 1; k <= 4 && k <= bytes->size; k++)
-        size = size << 8 | bytes->data[bytes->size - k];
-    return size < bytes->size ? bytes->size : size < most ? size : most;
-}
-
-lf_status lf_gunzip(lf_bytes *bytes, lf_error *err)
-{
-    const size_t most = 1032 * bytes->size; /* deflate's greatest ratio */
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    enum libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
-    lf_bytes out = {0};
-    for (size_t room = guess_inflated_size(bytes, most);
-         inflater && result == LIBDEFLATE_INSUFFICIENT_SPACE && room <= 4 * most; room *= 4) {
-        free(out.data);
-        out = (lf_bytes){lf_alloc_large(room), room};
-        if (!out.data)
-            break;
-        result = inflate_members(inflater, *bytes, &out);
-    }
-    libdeflate_free_decompressor(inflater);
-    if (!out.data)
-        return LF_FAIL(err, LF_ERR_MEMORY, "not enough memory to unpack it, or its gzip data is damaged");
-    if (result != LIBDEFLATE_SUCCESS) {
-        free(out.data);
-        return LF_FAIL(err, LF_ERR_FORMAT, "its gzip data is truncated or corrupt");
-    }
-    free(bytes->data);
-    *bytes = out;
-    return LF_OK;
+    return lf_starts_with(*bytes, "\x1f\x8b");
 }
 
 lf_status lf_gzip(lf_bytes *bytes, lf_error *err)

@@ -1,8 +1,7 @@
-/* Loading a JSON file, and handing it to the reader of its format. */
+/* Parsing JSON, and handing it to the reader of its format. */
 #include "lib/network/json.h"
 
 #include "lib/base/error.h"
-#include "lib/base/file.h"
 
 #include <string.h>
 #include <strings.h>
@@ -61,36 +60,49 @@ lf_status lf_json_within(lf_status status, const char *key, size_t index, lf_err
     return status;
 }
 
-static lf_status parse(lf_bytes file, lf_network **out, lf_error *err)
+static long count_key(lf_bytes file, const char *key)
 {
-    size_t mark = file.size >= 3 && memcmp(file.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    long count = 0;
+    for (const unsigned char *at = file.data, *end = at + file.size; (at = memchr(at, key[0], (size_t)(end - at)));
+         at++)
+        count += lf_starts_with((lf_bytes){(unsigned char *)at, (size_t)(end - at)}, key);
+    return count;
+}
+
+/* Parsing a large file takes seconds, so one with far too many points is known by its keys beforehand. */
+static lf_status check_size(lf_bytes file, lf_error *err)
+{
+    if (file.size > MAX_FILE_SIZE)
+        return LF_FAIL(err, LF_ERR_FORMAT, "the file has %zu MiB, and the limit is %zu MiB", file.size >> 20,
+                       MAX_FILE_SIZE >> 20);
+    if (count_key(file, "position\"") - count_key(file, "radius\"") > 3 * LF_MAX_POINTS)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "there are far more points than the limit of %d", LF_MAX_POINTS);
+    return LF_OK;
+}
+
+lf_status lf_parse_json(lf_bytes file, lf_network **out, lf_network_source *source, lf_error *err)
+{
+    LF_TRY(check_size(file, err));
+    file = lf_skip_mark(file);
     json_error_t fault;
-    json_t *root = json_loadb((const char *)file.data + mark, file.size - mark, JSON_REJECT_DUPLICATES, &fault);
+    json_t *root = json_loadb((const char *)file.data, file.size, JSON_REJECT_DUPLICATES, &fault);
     if (!root)
-        return LF_FAIL(err, LF_ERR_FORMAT,
-                       "this is not JSON in UTF-8 (line %d, column %d: %s); points are read from a 3D Slicer "
-                       ".mrk.json file or a lumenfit network",
-                       fault.line, fault.column, fault.text);
+        return LF_FAIL(err, LF_ERR_FORMAT, "this is not JSON in UTF-8 (line %d, column %d: %s)", fault.line,
+                       fault.column, fault.text);
+    const json_t *markups = json_object_get(root, "markups");
     lf_status status;
-    if (json_object_get(root, "markups"))
+    if (markups)
         status = lf_parse_markups(root, out, err);
     else if (json_object_get(root, "format"))
         status = lf_parse_network(root, out, err);
     else
         status = LF_FAIL(err, LF_ERR_FORMAT,
                          "it has neither \"markups\" (3D Slicer) nor \"format\": \"" LF_FORMAT_NAME "\"");
+    bool lps = false;
+    lf_json_is_lps(markups ? json_array_get(markups, 0) : root, markups ? "coordinateSystem" : "space", true, &lps,
+                   NULL);
+    *source =
+        (lf_network_source){markups ? "3D Slicer markups" : "lumenfit network", lps ? LF_SPACE_LPS : LF_SPACE_RAS};
     json_decref(root);
-    return status;
-}
-
-lf_status lf_network_read(const char *path, lf_network **out, lf_error *err)
-{
-    lf_bytes file = {0};
-    lf_status status = lf_file_read(path, MAX_FILE_SIZE, &file, err);
-    if (status == LF_OK)
-        status = parse(file, out, err);
-    if (status != LF_OK)
-        lf_explain_within(err, path);
-    free(file.data);
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef LF_JSON_H
 #define LF_JSON_H
 
+#include "lib/base/file.h"
 #include "lib/network/network.h"
 
 #include <jansson.h>
@@ -25,6 +26,7 @@ lf_status lf_json_position(const json_t *object, bool lps, double out[3], lf_err
 /* Names item `index` of the list `key` in the message that `err` holds, if `status` is a failure, and returns it. */
 lf_status lf_json_within(lf_status status, const char *key, size_t index, lf_error *err);
 
+lf_status lf_parse_json(lf_bytes file, lf_network **out, lf_network_source *source, lf_error *err);
 lf_status lf_parse_markups(const json_t *root, lf_network **out, lf_error *err);
 lf_status lf_parse_network(const json_t *root, lf_network **out, lf_error *err);
 

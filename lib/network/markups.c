@@ -36,6 +36,7 @@ static lf_status read_point(const json_t *item, markup_kind kind, lf_sketch *ske
     LF_TRY(lf_json_position(item, kind.lps, position, err));
     for (int k = 0; k < 3; k++)
         position[k] *= kind.unit;
+    /* As in SlicerVMTK, unselected points are the inlets. */
     lf_role role = json_is_false(json_object_get(item, "selected")) ? LF_INLET : LF_OUTLET;
     return lf_sketch_add(sketch, position, role, json_string_value(json_object_get(item, "label")), err);
 }
@@ -60,19 +61,6 @@ static lf_status read_markup(const json_t *markup, lf_sketch *sketch, lf_error *
     return LF_OK;
 }
 
-/* As in SlicerVMTK, unselected points are the inlets. Where that tells no point from another, the first one is. */
-static void settle_inlets(lf_sketch *sketch)
-{
-    int counts[LF_ANCHOR + 1] = {0};
-    LF_EACH (const lf_point, point, sketch->points)
-        counts[point->role]++;
-    if (counts[LF_INLET] && counts[LF_OUTLET])
-        return;
-    LF_EACH (lf_point, point, sketch->points)
-        if (point->role != LF_WAYPOINT)
-            point->role = point == sketch->points.at ? LF_INLET : LF_OUTLET;
-}
-
 lf_status lf_parse_markups(const json_t *root, lf_network **out, lf_error *err)
 {
     const json_t *markups = json_object_get(root, "markups");
@@ -83,7 +71,7 @@ lf_status lf_parse_markups(const json_t *root, lf_network **out, lf_error *err)
     if (status == LF_OK && sketch.points.count == 0)
         status = LF_FAIL(err, LF_ERR_FORMAT, "it holds no placed point of a point list, a line or a curve");
     if (status == LF_OK) {
-        settle_inlets(&sketch);
+        lf_settle_inlets(&sketch);
         lf_network *network = lf_network_create(&sketch);
         if (network)
             *out = network;

@@ -86,6 +86,18 @@ lf_status lf_sketch_connect(lf_sketch *sketch, uint32_t from, uint32_t to, lf_er
     return LF_PUSH(sketch->connections, (lf_connection){from, to}) ? LF_OK : LF_NO_MEMORY(err);
 }
 
+void lf_settle_inlets(lf_sketch *sketch)
+{
+    int counts[LF_ANCHOR + 1] = {0};
+    LF_EACH (const lf_point, point, sketch->points)
+        counts[point->role]++;
+    if (counts[LF_INLET] && counts[LF_OUTLET])
+        return;
+    LF_EACH (lf_point, point, sketch->points)
+        if (point->role == LF_INLET || point->role == LF_OUTLET)
+            point->role = point == sketch->points.at ? LF_INLET : LF_OUTLET;
+}
+
 bool lf_is_inlet(const lf_point *points, size_t count, const lf_point *point)
 {
     if (point->role == LF_INLET || point != points)

@@ -30,6 +30,10 @@ lf_status lf_sketch_add(lf_sketch *sketch, const double position[3], lf_role rol
 /* Connecting two points again changes nothing. */
 lf_status lf_sketch_connect(lf_sketch *sketch, uint32_t from, uint32_t to, lf_error *err);
 
+/* Unless there are both inlets and outlets, the first point is the one inlet. Waypoints and anchors keep their roles.
+ */
+void lf_settle_inlets(lf_sketch *sketch);
+
 /* Whether branches run away from `point`, one of `points`: it is an inlet, or the first where there is none. */
 bool lf_is_inlet(const lf_point *points, size_t count, const lf_point *point);
 

@@ -2,12 +2,11 @@
  * skips the gzip checksum and reports failures on stderr. */
 #include "lib/base/array.h"
 #include "lib/base/error.h"
-#include "lib/base/file.h"
-#include "lib/volume/volume.h"
+#include "lib/volume/formats.h"
 
 #include <nifti2_io.h>
 #include <pthread.h>
-#include <strings.h>
+#include <unistd.h>
 
 static const int datatypes[] = {
     [LF_UINT8] = DT_UINT8,     [LF_INT8] = DT_INT8,       [LF_UINT16] = DT_UINT16, [LF_INT16] = DT_INT16,
@@ -20,71 +19,57 @@ static void silence_libnifti(void)
     nifti_set_debug_level(0);
 }
 
-static void warn(lf_volume *volume, const char *format, long long count)
-{
-    size_t used = strlen(volume->warning);
-    if (used)
-        used += (size_t)snprintf(volume->warning + used, sizeof volume->warning - used, "; ");
-    snprintf(volume->warning + used, sizeof volume->warning - used, format, count);
-}
+typedef union {
+    nifti_1_header one;
+    nifti_2_header two;
+} raw_header;
 
 /* libnifti repairs some bad sizes and prints about others, so they are checked in the raw header. */
-static lf_status take_shape(const int64_t dim[8], int datatype, lf_volume_layout *layout, lf_error *err)
+static lf_status take_shape(const int64_t dim[8], int datatype, lf_header *header, lf_error *err)
 {
     if (dim[0] < 1 || dim[0] > 7)
         return LF_FAIL(err, LF_ERR_FORMAT, "the header is corrupt: it gives %lld dimensions", (long long)dim[0]);
-    for (int k = 4; k <= dim[0]; k++)
+    int type = 0;
+    while (type < LF_COUNT(datatypes) && datatypes[type] != datatype)
+        type++;
+    if (type == LF_COUNT(datatypes))
+        return LF_FAIL(err, LF_ERR_FORMAT, "its voxels are %s (datatype %d), not single grey values",
+                       nifti_datatype_string(datatype), datatype);
+    header->layout.type = (lf_voxel_type)type;
+    for (int k = 5; k <= dim[0]; k++)
         if (dim[k] > 1)
-            return LF_FAIL(err, LF_ERR_FORMAT,
-                           "this is a %d-D series with %lld %s, not one 3-D volume; save one of them alone", k,
-                           (long long)dim[k], k == 4 ? "frames" : "components");
-    for (int k = 0; k < 3; k++) {
-        layout->size[k] = k < dim[0] ? dim[k + 1] : 1;
-        layout->to_world[k][k] = 1;
-    }
-    for (int type = 0; type < LF_COUNT(datatypes); type++)
-        if (datatypes[type] == datatype) {
-            layout->type = (lf_voxel_type)type;
-            return lf_volume_check_layout(layout, err);
-        }
-    return LF_FAIL(err, LF_ERR_FORMAT, "its voxels are %s (datatype %d), not single grey values",
-                   nifti_datatype_string(datatype), datatype);
+            return lf_refuse_components(dim[k], err);
+    const int64_t size[] = {dim[1], dim[2], dim[3], dim[4] > 1 ? dim[4] : 1};
+    return lf_take_shape(header, size, lf_imin((int)dim[0], 4), err);
 }
 
-typedef struct {
-    nifti_image *image;
-    bool swapped;
-    double offset; /* of the voxels in the file */
-} header;
-
-static lf_status read_header(const lf_bytes *file, header *out, lf_volume_layout *layout, lf_error *err)
+static lf_status convert_header(raw_header *raw, size_t filled, lf_header *header, nifti_image **out, lf_error *err)
 {
-    union {
-        nifti_1_header one;
-        nifti_2_header two;
-    } raw = {0};
-    memcpy(&raw, file->data, file->size < sizeof raw ? file->size : sizeof raw);
-    int version = nifti_header_version((const char *)&raw, sizeof raw);
-    size_t size = version == 2 ? sizeof raw.two : sizeof raw.one;
-    if (version != 1 && version != 2)
-        return LF_FAIL(err, LF_ERR_FORMAT, "this is not a NIfTI-1 or NIfTI-2 file, or its header is cut short");
-    if (file->size < size)
+    int version = nifti_header_version((const char *)raw, sizeof *raw);
+    size_t size = version == 2 ? sizeof raw->two : sizeof raw->one;
+    if (filled < size)
         return LF_FAIL(err, LF_ERR_FORMAT, "the file is truncated within its header");
-    if ((version == 2 ? raw.two.magic : raw.one.magic)[1] != '+')
-        return LF_FAIL(err, LF_ERR_FORMAT, "this is the header of a .hdr and .img pair; save it as one .nii file");
-    out->swapped = raw.one.sizeof_hdr != (int)size;
-    if (out->swapped)
-        swap_nifti_header(&raw, version);
+    if (version != 1 && version != 2)
+        return LF_FAIL(err, LF_ERR_FORMAT,
+                       "this is not a NIfTI file but ANALYZE 7.5 or a damaged one, and does not tell left from right");
+    header->format = version == 2 ? "NIfTI-2" : "NIfTI-1";
+    header->swapped = raw->one.sizeof_hdr != (int)size;
+    if (header->swapped)
+        swap_nifti_header(raw, version);
     int64_t dim[8];
     for (int k = 0; k < 8; k++)
-        dim[k] = version == 2 ? raw.two.dim[k] : raw.one.dim[k];
-    LF_TRY(take_shape(dim, version == 2 ? raw.two.datatype : raw.one.datatype, layout, err));
-    out->offset = version == 2 ? (double)raw.two.vox_offset : raw.one.vox_offset;
-    if (!(out->offset >= 0 && out->offset <= (double)file->size))
-        return LF_FAIL(err, LF_ERR_FORMAT, "the file is truncated or corrupt: its voxels start beyond its end");
-    out->offset = lf_max(out->offset, (double)size + 4);
-    out->image = version == 2 ? nifti_convert_n2hdr2nim(raw.two, NULL) : nifti_convert_n1hdr2nim(raw.one, NULL);
-    return out->image ? LF_OK : LF_FAIL(err, LF_ERR_FORMAT, "the header is corrupt");
+        dim[k] = version == 2 ? raw->two.dim[k] : raw->one.dim[k];
+    LF_TRY(take_shape(dim, version == 2 ? raw->two.datatype : raw->one.datatype, header, err));
+    double offset = version == 2 ? (double)raw->two.vox_offset : raw->one.vox_offset;
+    if (!(offset >= 0 && offset <= INT_MAX))
+        return LF_FAIL(err, LF_ERR_FORMAT, "the header is corrupt: it puts the voxels at byte %g", offset);
+    bool single = (version == 2 ? raw->two.magic : raw->one.magic)[1] == '+';
+    header->skip = (int64_t)lf_max(offset, single ? (double)size + 4 : 0);
+    *out = version == 2 ? nifti_convert_n2hdr2nim(raw->two, NULL) : nifti_convert_n1hdr2nim(raw->one, NULL);
+    if (!*out)
+        return LF_FAIL(err, LF_ERR_FORMAT, "the header is corrupt");
+    (*out)->nifti_type = single ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI1_2;
+    return LF_OK;
 }
 
 static bool is_sheared(const nifti_dmat44 *matrix)
@@ -120,85 +105,70 @@ static bool prefers_sform(const nifti_image *image)
            (image->sform_code == NIFTI_XFORM_SCANNER_ANAT && !is_sheared(&image->sto_xyz));
 }
 
-static void take_geometry(const nifti_image *image, lf_volume_layout *layout)
+static lf_status take_geometry(const nifti_image *image, lf_transform wanted, lf_header *header, lf_error *err)
 {
-    const nifti_dmat44 *matrix = prefers_sform(image) ? &image->sto_xyz : &image->qto_xyz;
+    bool sform = wanted == LF_TRANSFORM_AUTO ? prefers_sform(image) : wanted == LF_TRANSFORM_SFORM;
+    const char *name = sform ? "sform" : "qform";
+    int code = sform ? image->sform_code : image->qform_code;
+    if (code <= 0 && wanted != LF_TRANSFORM_AUTO)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "it has no %s", name);
+    if (code <= 0)
+        lf_warn_unoriented(header);
+    if (transforms_disagree(image) && wanted == LF_TRANSFORM_AUTO)
+        lf_warn(header->warning, "its qform and sform disagree; the %s (code %d) is used, as in 3D Slicer", name, code);
     double unit = image->xyz_units == NIFTI_UNITS_METER ? 1000 : image->xyz_units == NIFTI_UNITS_MICRON ? 0.001 : 1;
-    bool unoriented = image->qform_code <= 0 && image->sform_code <= 0; /* ITK takes the axes as L, P and S */
-    for (int row = 0; row < 3; row++)
-        for (int k = 0; k < 4; k++)
-            layout->to_world[row][k] = matrix->m[row][k] * (unoriented && row < 2 ? -unit : unit);
-    layout->slope = image->scl_slope;
-    layout->intercept = image->scl_inter;
-}
-
-static long long count_not_finite(const lf_volume *volume)
-{
-    long long count = 0;
-    int64_t total = lf_voxel_count(&volume->layout);
-    if (volume->layout.type == LF_FLOAT32)
-        for (int64_t i = 0; i < total; i++)
-            count += !isfinite(((const float *)volume->voxels)[i]);
-    if (volume->layout.type == LF_FLOAT64)
-        for (int64_t i = 0; i < total; i++)
-            count += !isfinite(((const double *)volume->voxels)[i]);
-    return count;
-}
-
-static void note_doubts(const nifti_image *image, lf_volume *volume)
-{
-    if (transforms_disagree(image))
-        warn(volume,
-             prefers_sform(image) ? "its qform and sform disagree; the sform (code %lld) is used, as in 3D Slicer"
-                                  : "its qform and sform disagree; the qform (code %lld) is used, as in 3D Slicer",
-             prefers_sform(image) ? image->sform_code : image->qform_code);
-    if (image->qform_code <= 0 && image->sform_code <= 0)
-        warn(volume, "it has no orientation (qform code %lld); its axes are taken as L, P and S, as in 3D Slicer",
-             image->qform_code);
-    long long bad = count_not_finite(volume);
-    if (bad)
-        warn(volume, "%lld voxels are NaN or infinite, and count as background", bad);
-}
-
-/* On success the volume owns the file's bytes. */
-static lf_status take_voxels(lf_bytes file, const header *head, lf_volume_layout *layout, lf_volume **out,
-                             lf_error *err)
-{
-    size_t width = lf_voxel_size(layout->type), offset = (size_t)head->offset;
-    size_t count = (size_t)lf_voxel_count(layout);
-    if (offset + count * width > file.size)
-        return LF_FAIL(err, LF_ERR_FORMAT,
-                       "the file is truncated: it ends at byte %zu of the %zu that its header promises", file.size,
-                       offset + count * width);
-    unsigned char *voxels = offset % width ? memmove(file.data, file.data + offset, count * width) : file.data + offset;
-    if (head->swapped && width > 1)
-        nifti_swap_Nbytes((int64_t)count, (int)width, voxels);
-    take_geometry(head->image, layout);
-    LF_TRY(lf_volume_wrap(layout, voxels, out, err));
-    (*out)->owned = file.data;
-    note_doubts(head->image, *out);
+    double across = code > 0 ? unit : -unit;
+    memcpy(header->layout.to_world, sform ? image->sto_xyz.m : image->qto_xyz.m, sizeof header->layout.to_world);
+    lf_scale_world(&header->layout, lf_xyz(across, across, unit));
+    header->layout.slope = image->scl_slope;
+    header->layout.intercept = image->scl_inter;
     return LF_OK;
 }
 
-lf_status lf_volume_read(const char *path, lf_volume **out, lf_error *err)
+bool lf_find_partner(const char *path, const char *own, const char *other, char out[PATH_MAX])
+{
+    bool packed = lf_has_ending(path, ".gz");
+    int stem = (int)strlen(path) - (packed ? 6 : 3);
+    if (stem < 1 || path[stem - 1] != '.' || strncasecmp(path + stem, own, 3) != 0)
+        return false;
+    for (int trial = 0; trial < 2; trial++) {
+        int length = snprintf(out, PATH_MAX, "%.*s%s%s", stem, path, other, packed != trial ? ".gz" : "");
+        for (int k = stem; k < length && k < PATH_MAX && path[stem] != own[0]; k++)
+            out[k] = (char)toupper(out[k]);
+        if (access(out, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool lf_is_nifti(lf_bytes file)
+{
+    int32_t size = 0;
+    lf_peek(file, &size, sizeof size);
+    for (int order = 0; order < 2; order++, nifti_swap_4bytes(1, &size))
+        if (size == sizeof(nifti_1_header) || size == sizeof(nifti_2_header))
+            return true;
+    return false;
+}
+
+lf_status lf_parse_nifti(lf_bytes file, const char *path, lf_transform transform, lf_header *header, lf_error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, silence_libnifti);
-    lf_bytes file = {0};
-    header head = {0};
-    lf_volume_layout layout = {0};
-    lf_status status = lf_file_read(path, (size_t)LF_MAX_VOXELS * sizeof(double), &file, err);
-    if (status == LF_OK && lf_is_gzip(&file))
-        status = lf_gunzip(&file, err);
-    if (status == LF_OK)
-        status = read_header(&file, &head, &layout, err);
-    if (status == LF_OK)
-        status = take_voxels(file, &head, &layout, out, err);
-    if (status != LF_OK) {
-        free(file.data);
-        lf_explain_within(err, path);
+    raw_header raw = {.two = {0}};
+    size_t filled = lf_peek(file, &raw, sizeof raw);
+    header->encoding = lf_is_gzip(&file) ? LF_GZIP : LF_RAW;
+    if (header->encoding == LF_GZIP && filled < sizeof raw.one)
+        return lf_refuse_packed(LF_GZIP, err);
+    nifti_image *image = NULL;
+    LF_TRY(convert_header(&raw, filled, header, &image, err));
+    lf_status status = take_geometry(image, transform, header, err);
+    if (status == LF_OK && image->nifti_type == NIFTI_FTYPE_NIFTI1_2) {
+        if (!lf_find_partner(path, "hdr", "img", header->data_path))
+            status = LF_FAIL(err, LF_ERR_IO, "this is the header of a .hdr and .img pair, and the .img is missing");
+        header->encoding = lf_has_ending(header->data_path, ".gz") ? LF_GZIP : LF_RAW;
     }
-    nifti_image_free(head.image);
+    nifti_image_free(image);
     return status;
 }
 
@@ -229,22 +199,14 @@ static nifti_1_header make_header(const lf_volume_layout *layout)
     return raw;
 }
 
-lf_status lf_volume_write(const lf_volume *volume, const char *path, lf_error *err)
+lf_status lf_encode_nifti(const lf_volume *volume, lf_bytes *out, lf_error *err)
 {
     nifti_1_header raw = make_header(&volume->layout);
-    size_t offset = (size_t)raw.vox_offset;
-    size_t size = (size_t)lf_voxel_count(&volume->layout) * lf_voxel_size(volume->layout.type);
-    lf_bytes file = {calloc(offset + size, 1), offset + size};
-    if (!file.data)
+    size_t offset = (size_t)raw.vox_offset, size = lf_byte_count(&volume->layout);
+    *out = (lf_bytes){calloc(offset + size, 1), offset + size};
+    if (!out->data)
         return LF_NO_MEMORY(err);
-    memcpy(file.data, &raw, sizeof raw);
-    memcpy(file.data + offset, volume->voxels, size);
-    const char *extension = strrchr(path, '.');
-    lf_status status = extension && strcasecmp(extension, ".gz") == 0 ? lf_gzip(&file, err) : LF_OK;
-    if (status == LF_OK)
-        status = lf_file_write(path, file.data, file.size, err);
-    if (status != LF_OK)
-        lf_explain_within(err, path);
-    free(file.data);
-    return status;
+    memcpy(out->data, &raw, sizeof raw);
+    memcpy(out->data + offset, volume->voxels, size);
+    return LF_OK;
 }

@@ -64,6 +64,8 @@ lf_status lf_volume_wrap(const lf_volume_layout *layout, const void *voxels, lf_
     volume->to_world = lf_affine_from_rows(layout->to_world);
     lf_affine_invert(&volume->to_world, &volume->to_index);
     volume->voxels = voxels;
+    volume->format = "";
+    volume->frames = 1;
     *out = volume;
     return LF_OK;
 }
@@ -76,6 +78,16 @@ const lf_volume_layout *lf_volume_get_layout(const lf_volume *volume)
 const void *lf_volume_get_voxels(const lf_volume *volume)
 {
     return volume->voxels;
+}
+
+const char *lf_volume_get_format(const lf_volume *volume)
+{
+    return volume->format;
+}
+
+int64_t lf_volume_get_frames(const lf_volume *volume)
+{
+    return volume->frames;
 }
 
 const char *lf_volume_get_warning(const lf_volume *volume)
@@ -102,6 +114,27 @@ void lf_volume_convert(const lf_volume *volume, int64_t first, int count, double
     switch (volume->layout.type) {
         VOXEL_TYPES(CONVERT)
     }
+}
+
+void lf_volume_find_range(const lf_volume *volume, double *least, double *greatest)
+{
+    const lf_volume_layout *layout = &volume->layout;
+    double low = INFINITY, high = -INFINITY;
+#define RANGE(name, stored, exact)                                                                                     \
+    case name:                                                                                                         \
+        for (int64_t i = 0, count = lf_voxel_count(layout); i < count; i++) {                                          \
+            double value = (double)((const stored *)volume->voxels)[i];                                                \
+            if ((value < low || value > high) && isfinite(value)) {                                                    \
+                low = lf_min(low, value);                                                                              \
+                high = lf_max(high, value);                                                                            \
+            }                                                                                                          \
+        }                                                                                                              \
+        break;
+    switch (layout->type) {
+        VOXEL_TYPES(RANGE)
+    }
+    *least = low > high ? NAN : layout->slope * (layout->slope < 0 ? high : low) + layout->intercept;
+    *greatest = low > high ? NAN : layout->slope * (layout->slope < 0 ? low : high) + layout->intercept;
 }
 
 static inline double interpolate_at(const lf_volume *volume, lf_vec index, double zero, double gain)

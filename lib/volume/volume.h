@@ -7,12 +7,16 @@
 #include <lumenfit/volume.h>
 #include <stddef.h>
 
+#define LF_WARNING_SIZE 512
+
 struct lf_volume {
     lf_volume_layout layout; /* with a slope that is never 0 */
     lf_affine to_world, to_index;
     const void *voxels;
     void *owned; /* freed with the volume */
-    char warning[512];
+    const char *format;
+    int64_t frames;
+    char warning[LF_WARNING_SIZE];
 };
 
 size_t lf_voxel_size(lf_voxel_type type);
@@ -20,6 +24,11 @@ size_t lf_voxel_size(lf_voxel_type type);
 static inline int64_t lf_voxel_count(const lf_volume_layout *layout)
 {
     return layout->size[0] * layout->size[1] * layout->size[2];
+}
+
+static inline size_t lf_byte_count(const lf_volume_layout *layout)
+{
+    return (size_t)lf_voxel_count(layout) * lf_voxel_size(layout->type);
 }
 
 /* Checks the size and the orientation against what the library can work with. */

@@ -98,7 +98,7 @@ static void points_may_be_added_to_a_result_by_hand(void)
 static void bad_files_are_named(void)
 {
     FAILS_WITH(parse(""), "empty");
-    FAILS_WITH(parse("x,y,z\n1,2,3"), "not JSON");
+    FAILS_WITH(parse("{'markups': [,]}"), "not JSON");
     FAILS_WITH(parse("[]"), "neither");
     FAILS_WITH(parse("{'markups': []}"), "no placed point");
     FAILS_WITH(parse("{'markups': [{'coordinateSystem': 'IJK'}]}"), "none of: RAS, LPS");

@@ -20,14 +20,15 @@ const command extract_command = {
     "extract",
     "VOLUME POINTS -o OUT.json [OPTION...]",
     "Extract the vessel network between some points of an angiogram",
-    "VOLUME is a NIfTI file (.nii or .nii.gz). POINTS is one of:\n"
-    "  a 3D Slicer point list (.mrk.json): an inlet first, then a point in each vessel wanted\n"
+    "VOLUME is a NIfTI, NRRD or MetaImage file, or a DICOM folder. POINTS is one of:\n"
+    "  a point list (.mrk.json, .fcsv, CSV or text): an inlet first, then a point in each vessel wanted\n"
     "  a sketch, whose edges say what is connected; this is how loops are given\n"
     "  an earlier result, to start from\n"
     "\nExit status: 0 done; 1 bad input or failure; 2 usage;\n"
     "3 the network is written, but the image does not support some branch.\n"
     "\nExamples:\n"
     "  lumenfit extract scan.nii.gz points.mrk.json -o network.json\n"
+    "  lumenfit extract dicom/ --space voxel --point 250,261,12,CCA --point 243,270,180 -o network.json\n"
     "  lumenfit extract scan.nii.gz network.json --add more.mrk.json -o larger.json\n"
     "  lumenfit extract scan.nii.gz sketch.json --model paper --straight -o paper.json\n",
     run,

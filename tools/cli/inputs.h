@@ -5,7 +5,7 @@
 
 #include "tools/cli/cli.h"
 
-extern struct poptOption volume_table[], point_table[];
+extern struct poptOption volume_table[], point_table[], space_table[];
 #define VOLUME_OPTIONS                                                                                                 \
     {                                                                                                                  \
         NULL, 0, POPT_ARG_INCLUDE_TABLE, volume_table, 0, NULL, NULL                                                   \
@@ -14,6 +14,18 @@ extern struct poptOption volume_table[], point_table[];
     {                                                                                                                  \
         NULL, 0, POPT_ARG_INCLUDE_TABLE, point_table, 0, NULL, NULL                                                    \
     }
+
+#define SPACE_OPTION                                                                                                   \
+    {                                                                                                                  \
+        NULL, 0, POPT_ARG_INCLUDE_TABLE, space_table, 0, NULL, NULL                                                    \
+    }
+
+/* Without --frame, read_scan() is to take the first frame of a series, not refuse it. */
+void default_to_first_frame(void);
+
+/* What --space says. */
+lf_space given_space(void);
+const char *space_name(lf_space which);
 
 /* The scan, as the options say. */
 int read_scan(const char *path, lf_volume **out);
