@@ -61,6 +61,31 @@ lf_status lf_file_copy(const lf_file *file, size_t start, size_t size, unsigned 
     return LF_OK;
 }
 
+lf_status lf_file_read(const char *path, size_t limit, lf_bytes *out, lf_error *err)
+{
+    lf_file file;
+    LF_TRY(lf_file_open(path, &file, err));
+    lf_bytes copy = {NULL, file.bytes.size};
+    lf_status status = lf_check_file_size(copy.size, limit, err);
+    if (status == LF_OK)
+        status = (copy.data = lf_alloc_large(copy.size)) ? lf_file_copy(&file, 0, copy.size, copy.data, err)
+                                                         : LF_NO_MEMORY(err);
+    lf_file_close(&file);
+    if (status == LF_OK)
+        *out = copy;
+    else
+        free(copy.data);
+    return status;
+}
+
+lf_status lf_check_file_size(size_t size, size_t limit, lf_error *err)
+{
+    if (size <= limit)
+        return LF_OK;
+    return LF_FAIL(err, LF_ERR_FORMAT, "the file has %.1f MiB, and the limit for its kind is %zu MiB",
+                   (double)size / (1 << 20), limit >> 20);
+}
+
 bool lf_has_ending(const char *path, const char *ending)
 {
     return strlen(path) >= strlen(ending) && strcasecmp(path + strlen(path) - strlen(ending), ending) == 0;

@@ -25,6 +25,11 @@ void lf_file_close(lf_file *file);
 /* Copies a part of the file without touching its mapping, which would count twice towards the memory in use. */
 lf_status lf_file_copy(const lf_file *file, size_t start, size_t size, unsigned char *out, lf_error *err);
 
+/* Reads a whole file into memory from malloc, and refuses one of more than `limit` bytes before reading it. */
+lf_status lf_file_read(const char *path, size_t limit, lf_bytes *out, lf_error *err);
+
+lf_status lf_check_file_size(size_t size, size_t limit, lf_error *err);
+
 /* Whether `path` has this ending, in any letter case. */
 bool lf_has_ending(const char *path, const char *ending);
 

@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#define MAX_FILE_SIZE ((size_t)16 << 20)
 #define MAX_COLUMNS 256 /* further cells are left out */
 
 static void make_plain(lf_text *text)
@@ -32,6 +33,7 @@ static void make_plain(lf_text *text)
 
 lf_status lf_decode_text(lf_bytes file, lf_text *out, lf_error *err)
 {
+    LF_TRY(lf_check_file_size(file.size, MAX_FILE_SIZE, err));
     bool wide = lf_starts_with(file, "\xff\xfe") || lf_starts_with(file, "\xfe\xff");
     iconv_t decoder = iconv_open("UTF-8", wide ? "UTF-16" : "UTF-8");
     if ((intptr_t)decoder == -1)
@@ -132,19 +134,30 @@ const char *lf_cell(const lf_cells *cells, const lf_row *row, int column)
     return column >= 0 && column < row->count ? cells->text.at + cells->starts.at[row->first + column] : "";
 }
 
+char lf_decimal_mark(const char *cell)
+{
+    char mark = 0;
+    for (; *cell; cell++)
+        if (strchr(".,", *cell) && isdigit((unsigned char)cell[1]))
+            mark = *cell;
+    return mark;
+}
+
 bool lf_read_number(const char *cell, double *out)
 {
-    char digits[64], *end;
-    size_t opening = strspn(cell, "(["), length = strspn(cell + opening, "0123456789+-.,eE");
-    const char *closing = cell + opening + length;
+    char digits[64], *to = digits, *end;
+    size_t opening = strspn(cell, "(["), length = strspn(cell + opening, "0123456789+-.,eE '");
+    const char *first = cell + opening, *closing = first + length;
     if (length == 0 || length >= sizeof digits || closing[opening ? 0 : strspn(closing, ")],")])
         return false; /* also "(5)", which is negative to an accountant */
-    length -= closing[-1] == ',';
-    memcpy(digits, cell + opening, length);
-    digits[length] = 0;
-    char *comma = strchr(digits, ',');
-    if (comma)
-        *comma = '.';
+    const char mark = lf_decimal_mark(cell);
+    for (const char *c = first; c < closing - (closing[-1] == ','); c++) {
+        bool groups = mark && *c != mark && strchr(".,' ", *c) && c > first && isdigit((unsigned char)c[-1]) &&
+                      strspn(c + 1, "0123456789") == 3 && (c[4] == mark || c[4] == *c);
+        if (!groups)
+            *to++ = (char)(*c == mark ? '.' : *c);
+    }
+    *to = 0;
     *out = strtod(digits, &end);
     return end > digits && !*end && isfinite(*out);
 }

@@ -21,7 +21,8 @@ typedef struct {
     bool cut;       /* there were too many rows, and the rest are left out */
 } lf_cells;
 
-/* Decodes UTF-8, or UTF-16 that has its byte-order mark. Typographic spaces and minus signs become plain ones. */
+/* Decodes UTF-8, or UTF-16 that has its byte-order mark. Typographic spaces and minus signs become plain ones. Free
+ * `out`, which comes zeroed, even after a failure. */
 lf_status lf_decode_text(lf_bytes file, lf_text *out, lf_error *err);
 
 /* Returns false if memory runs out. */
@@ -31,7 +32,11 @@ void lf_cells_free(lf_cells *cells);
 /* A trimmed cell; "" for any column that the row lacks. */
 const char *lf_cell(const lf_cells *cells, const lf_row *row, int column);
 
-/* Reads a finite number with a decimal point or comma, which may start or end a list as in "(1," and "3)". */
+/* The last point or comma that a digit follows, or 0. */
+char lf_decimal_mark(const char *cell);
+
+/* Reads a finite number such as "1234.5", "1234,5" or "1.234,5", which may start or end a list, as "(1," and "3)" do.
+ */
 bool lf_read_number(const char *cell, double *out);
 
 #endif

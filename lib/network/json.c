@@ -72,9 +72,7 @@ static long count_key(lf_bytes file, const char *key)
 /* Parsing a large file takes seconds, so one with far too many points is known by its keys beforehand. */
 static lf_status check_size(lf_bytes file, lf_error *err)
 {
-    if (file.size > MAX_FILE_SIZE)
-        return LF_FAIL(err, LF_ERR_FORMAT, "the file has %zu MiB, and the limit is %zu MiB", file.size >> 20,
-                       MAX_FILE_SIZE >> 20);
+    LF_TRY(lf_check_file_size(file.size, MAX_FILE_SIZE, err));
     if (count_key(file, "position\"") - count_key(file, "radius\"") > 3 * LF_MAX_POINTS)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "there are far more points than the limit of %d", LF_MAX_POINTS);
     return LF_OK;

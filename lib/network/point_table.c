@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-#define MAX_TABLE_SIZE ((size_t)16 << 20)
 #define MAX_ROWS (2 * LF_MAX_POINTS) /* titles, comments and unplaced points included */
 #define TRIAL_ROWS 300
 
@@ -45,7 +44,9 @@ static int find_numbers(const lf_cells *cells, const lf_row *row, int last[3])
 static int rate_split(const lf_cells *cells, bool named_fcsv)
 {
     lf_columns columns;
-    int rating = lf_find_columns(cells, named_fcsv, &columns) ? 4 * TRIAL_ROWS : 0, last[3] = {0};
+    if (lf_find_columns(cells, named_fcsv, &columns))
+        return 4 * TRIAL_ROWS;
+    int rating = 0, last[3] = {0};
     LF_EACH (const lf_row, row, cells->rows) {
         int numbers = is_remark(cells, row) ? 0 : find_numbers(cells, row, last);
         rating += numbers == 3 ? 3 : numbers > 3 ? 2 : numbers == 2;
@@ -104,20 +105,20 @@ static bool rows_are_numbered(const reader *r)
 static lf_status read_position(reader *r, const lf_row *row, const int axis[3], double out[3], lf_error *err)
 {
     for (int k = 0; k < 3; k++) {
-        const char *cell = lf_cell(&r->cells, row, axis[k]), *mark = strpbrk(cell, ".,");
+        const char *cell = lf_cell(&r->cells, row, axis[k]);
         if (!*cell)
             return LF_FAIL(err, LF_ERR_FORMAT, "the coordinate in column %d is missing", axis[k] + 1);
         if (!lf_read_number(cell, &out[k]))
             return LF_FAIL(err, LF_ERR_FORMAT, "\"%.40s\" is not a plain number, such as -1234.5 or -1234,5", cell);
         out[k] *= r->columns.unit[k];
-        if (!mark || !isdigit((unsigned char)mark[1]))
-            continue;
-        if (r->decimal && r->decimal != *mark)
+        char mark = lf_decimal_mark(cell);
+        if (mark && r->decimal && mark != r->decimal)
             return LF_FAIL(err, LF_ERR_FORMAT,
                            "\"%.40s\" has a '%c' where earlier numbers have a '%c'; use one decimal mark, and no "
                            "thousands separator",
-                           cell, *mark, r->decimal);
-        r->decimal = *mark;
+                           cell, mark, r->decimal);
+        if (mark)
+            r->decimal = mark;
     }
     return LF_OK;
 }
@@ -195,7 +196,7 @@ static bool take_units(reader *r, const lf_row *row)
         char name[32];
         cell += strspn(cell, "([");
         snprintf(name, sizeof name, "%.*s", (int)strcspn(cell, ")]"), cell);
-        unit[k] = lf_unit_length(name);
+        unit[k] = strcmp(name, "-") == 0 ? r->columns.unit[k] : lf_unit_length(name);
         if (unit[k] == 0)
             return false;
     }
@@ -252,9 +253,6 @@ static lf_status read_rows(reader *r, lf_error *err)
 lf_status lf_parse_point_table(lf_bytes file, bool named_fcsv, lf_space given, lf_sketch *sketch,
                                lf_network_source *source, lf_error *err)
 {
-    if (file.size > MAX_TABLE_SIZE)
-        return LF_FAIL(err, LF_ERR_FORMAT, "the file has %zu MiB, and the limit for a table of points is %zu MiB",
-                       file.size >> 20, MAX_TABLE_SIZE >> 20);
     lf_text text = {0};
     reader r = {.sketch = sketch};
     lf_status status = lf_decode_text(file, &text, err);
