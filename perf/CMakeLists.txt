@@ -7,3 +7,6 @@ add_dependencies(bench lumenfit_command)
 
 add_executable(accuracy accuracy.c)
 target_link_libraries(accuracy PRIVATE lumenfit PkgConfig::POPT m)
+
+add_executable(grades grades.c ../tests/lesion.c)
+target_link_libraries(grades PRIVATE lumenfit_objects PkgConfig::POPT)

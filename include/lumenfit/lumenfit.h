@@ -2,6 +2,7 @@
 #ifndef LUMENFIT_H
 #define LUMENFIT_H
 
+#include <lumenfit/export.h>
 #include <lumenfit/extractor.h>
 #include <lumenfit/measure.h>
 #include <lumenfit/phantom.h>

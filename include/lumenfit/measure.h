@@ -13,7 +13,7 @@ extern "C" {
 #define LF_OUTLINE_POINTS 32
 
 typedef enum {
-    LF_SECTION_CIRCLE,  /* the network's own: no volume was given, or the image shows no lumen here */
+    LF_SECTION_CIRCLE,  /* the network's own, drawn toward its neighbours' shapes where only this wall is hidden */
     LF_SECTION_OUTLINE, /* followed along the wall in the grey values */
     LF_SECTION_ELLIPSE, /* a blurred ellipse fitted to the grey values, where the lumen is too narrow for that */
 } lf_section_kind;
@@ -82,6 +82,16 @@ LF_API lf_status lf_course_of_branch(const lf_network *network, const lf_volume 
 /* Along the shortest way between the points with those ids. */
 LF_API lf_status lf_course_between(const lf_network *network, const lf_volume *volume, uint32_t from, uint32_t to,
                                    lf_course **out, lf_error *err);
+
+/* From the point in the common carotid artery to the one in the internal. The course has at most one narrowing, the
+ * worst, with the NASCET grades: its reference lies 20 to 30 mm beyond it. The call fails if the ICA's point is nearer.
+ */
+LF_API lf_status lf_carotid_grade(const lf_network *network, const lf_volume *volume, uint32_t cca, uint32_t ica,
+                                  uint32_t eca, lf_course **out, lf_error *err);
+
+/* Grades the narrowings against the mean lumen between two distances along the course. If there are none, and the
+ * narrowest place is clearly narrower than that, it becomes one. */
+LF_API lf_status lf_course_set_reference(lf_course *course, double from, double to, lf_error *err);
 
 /* Accepts NULL. */
 LF_API void lf_course_free(lf_course *course);

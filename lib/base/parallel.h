@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 /* Calls `job` once for each index below `count`, in any order and from several threads, and returns whether every call
- * gave true. After a false, the rest may be left out. */
+ * gave true. After a false, the rest may be left out. A loop within a loop runs in one thread. */
 bool lf_parallel(int count, bool (*job)(void *context, int index), void *context);
 
 #endif

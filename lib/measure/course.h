@@ -2,7 +2,7 @@
 #ifndef LF_COURSE_H
 #define LF_COURSE_H
 
-#include "lib/base/vec.h"
+#include "lib/measure/section.h"
 #include "lib/measure/way.h"
 
 #include <lumenfit/measure.h>
@@ -11,6 +11,9 @@
  * circles. */
 bool lf_course_sample(const lf_map *map, const lf_ints *way, double least_step, lf_course *course);
 
-void lf_section_set_circle(lf_section *section, double radius);
+/* Replaces the circles by what the scan shows, and the radii and the volume with them. */
+bool lf_course_outline(const lf_optics *optics, lf_course *course);
+
+bool lf_course_find_narrowings(const lf_optics *optics, lf_course *course);
 
 #endif

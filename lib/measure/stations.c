@@ -139,7 +139,7 @@ static void place_station(const curve *c, double distance, const lf_station *pre
     lf_vec_store(normal, station->normal);
     lf_vec_store(lf_cross(tangent, normal), station->binormal);
     measure_bend(c, station);
-    lf_section_set_circle(&station->section, k.radius);
+    station->section = lf_shape_section(&(lf_shape){{0}}, k.radius, LF_SECTION_CIRCLE);
 }
 
 static void measure_radii(const curve *c, lf_course *course)
@@ -241,14 +241,4 @@ bool lf_course_sample(const lf_map *map, const lf_ints *way, double least_step, 
     free(c.at);
     free(distances.at);
     return ok;
-}
-
-void lf_section_set_circle(lf_section *section, double radius)
-{
-    *section = (lf_section){.area = LF_PI * radius * radius,
-                            .diameter = 2 * radius,
-                            .least_width = 2 * radius,
-                            .greatest_width = 2 * radius};
-    for (int k = 0; k < LF_OUTLINE_POINTS; k++)
-        section->reach[k] = radius;
 }

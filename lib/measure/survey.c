@@ -2,17 +2,11 @@
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
 #include "lib/measure/course.h"
-#include "lib/volume/volume.h"
 
-static double finest_spacing(const lf_volume *volume)
+static bool follow(const lf_map *map, const lf_optics *optics, const lf_ints *way, lf_course *course)
 {
-    const lf_vec *axes = volume->to_world.column;
-    return lf_min(lf_length(axes[0]), lf_min(lf_length(axes[1]), lf_length(axes[2])));
-}
-
-static bool follow(const lf_map *map, const lf_volume *volume, const lf_ints *way, lf_course *course)
-{
-    return lf_course_sample(map, way, volume ? finest_spacing(volume) : 0, course);
+    return lf_course_sample(map, way, optics->volume ? lf_volume_finest(optics->volume) : 0, course) &&
+           lf_course_outline(optics, course) && lf_course_find_narrowings(optics, course);
 }
 
 static void clear_course(lf_course *course)
@@ -35,12 +29,13 @@ static lf_status create_course(const lf_network *network, const lf_volume *volum
     lf_map map;
     lf_ints way = {0};
     lf_course *course = calloc(1, sizeof *course);
+    const lf_optics optics = lf_optics_learn(network, volume);
     lf_status status = LF_OK;
     if (!lf_map_create(network, &map) || !course || (branch && !lf_way_of_branch(branch, &way)))
         status = LF_NO_MEMORY(err);
     if (status == LF_OK && !branch)
         status = lf_way_between(&map, from, to, &way, err);
-    if (status == LF_OK && !follow(&map, volume, &way, course))
+    if (status == LF_OK && !follow(&map, &optics, &way, course))
         status = LF_NO_MEMORY(err);
     if (status == LF_OK)
         *out = course;
@@ -70,7 +65,7 @@ lf_status lf_course_between(const lf_network *network, const lf_volume *volume, 
 
 typedef struct {
     lf_map map;
-    const lf_volume *volume;
+    lf_optics optics;
     lf_survey *survey;
 } surveyor;
 
@@ -79,7 +74,7 @@ static bool survey_branch(void *context, int index)
     surveyor *s = context;
     lf_ints way = {0};
     bool ok = lf_way_of_branch(&s->map.network->branches[index], &way) &&
-              follow(&s->map, s->volume, &way, &s->survey->courses[index]);
+              follow(&s->map, &s->optics, &way, &s->survey->courses[index]);
     free(way.at);
     return ok;
 }
@@ -127,7 +122,7 @@ static bool measure_angles(surveyor *s)
 lf_status lf_survey_create(const lf_network *network, const lf_volume *volume, lf_survey **out, lf_error *err)
 {
     LF_TRY(lf_network_check(network, volume, err));
-    surveyor s = {.volume = volume, .survey = calloc(1, sizeof *s.survey)};
+    surveyor s = {.optics = lf_optics_learn(network, volume), .survey = calloc(1, sizeof *s.survey)};
     bool ok = lf_map_create(network, &s.map) && s.survey &&
               (s.survey->courses = calloc(network->branch_count, sizeof *s.survey->courses));
     if (ok)

@@ -1,0 +1,81 @@
+/* A course's sections from the grey values: each is fitted alone, and then pooled with its neighbours. */
+#include "lib/base/parallel.h"
+#include "lib/measure/course.h"
+
+enum { BATCH = 64 };
+
+typedef struct {
+    const lf_optics *optics;
+    lf_course *course;
+    lf_fitted *fitted;
+} outlining;
+
+static bool fit_batch(void *context, int batch)
+{
+    const outlining *o = context;
+    for (int s = batch * BATCH; s < lf_imin((batch + 1) * BATCH, (int)o->course->station_count); s++)
+        if (!o->course->stations[s].shared && o->course->stations[s].support >= 0.5)
+            o->fitted[s] = lf_section_fit(o->optics, &o->course->stations[s], NULL);
+    return true;
+}
+
+/* Shapes are relative to the network's circles, so pooling keeps the detail that those have. A faint, wide skirt
+ * carries the shape across stations where the wall is hidden, and lets it fade to the circle. */
+static lf_shape pool(const outlining *o, int station)
+{
+    const int count = (int)o->course->station_count;
+    const double step = o->course->length / (count - 1), radius = o->course->stations[station].radius;
+    const double near = lf_max(0.4 * radius, 1.5 * sqrt(o->optics->variance)), far = 2 * near + radius;
+    const int reach = (int)lf_min(2 * far / (step + 1e-300), count);
+    lf_shape sum = {{0}};
+    double total = 0.005;
+    for (int s = lf_imax(station - reach, 0); s <= lf_imin(station + reach, count - 1); s++) {
+        const double apart = lf_square((s - station) * step);
+        const double kernel =
+            lf_square(lf_max(1 - apart / (7 * near * near), 0)) + 0.02 * lf_square(1 - apart / (4 * far * far));
+        const double weight = kernel * lf_square(lf_max(o->fitted[s].seen - 0.25, 0) / 0.75) * step / near;
+        for (int t = 0; t < LF_SHAPE_TERMS; t++)
+            sum.term[t] += weight * o->fitted[s].shape.term[t];
+        total += weight;
+    }
+    for (int t = 0; t < LF_SHAPE_TERMS; t++)
+        sum.term[t] /= total;
+    return sum;
+}
+
+/* Of the equal-area circles, as lf_course_sample() does of the network's. */
+static void measure_sizes(lf_course *course)
+{
+    const lf_station *first = course->stations, *last = first + course->station_count - 1;
+    course->least_radius = INFINITY;
+    course->greatest_radius = course->mean_radius = course->volume = 0;
+    for (const lf_station *s = first; s <= last; s++) {
+        const double share = (s == first || s == last ? 0.5 : 1) / (double)(last - first),
+                     radius = s->section.diameter / 2;
+        course->least_radius = lf_min(course->least_radius, radius);
+        course->greatest_radius = lf_max(course->greatest_radius, radius);
+        course->mean_radius += share * radius;
+        course->volume += share * course->length * s->section.area;
+    }
+}
+
+bool lf_course_outline(const lf_optics *optics, lf_course *course)
+{
+    if (optics->contrast == 0)
+        return true;
+    const int count = (int)course->station_count;
+    outlining o = {optics, course, calloc(course->station_count, sizeof *o.fitted)};
+    if (!o.fitted)
+        return false;
+    lf_parallel((count + BATCH - 1) / BATCH, fit_batch, &o);
+    for (int s = 0; s < count; s++) {
+        lf_station *station = &course->stations[s];
+        const lf_shape shape = pool(&o, s);
+        if (station->support >= 0.5)
+            station->section = lf_shape_section(&shape, station->radius,
+                                                o.fitted[s].seen > 0.5 ? o.fitted[s].kind : LF_SECTION_CIRCLE);
+    }
+    free(o.fitted);
+    measure_sizes(course);
+    return true;
+}

@@ -1,0 +1,48 @@
+/* Fitting a section's shape to the grey values. */
+#ifndef LF_SECTION_H
+#define LF_SECTION_H
+
+#include "lib/base/array.h"
+#include "lib/measure/shape.h"
+#include "lib/volume/volume.h"
+
+static inline double lf_volume_finest(const lf_volume *volume)
+{
+    const lf_vec *axes = volume->to_world.column;
+    return lf_min(lf_length(axes[0]), lf_min(lf_length(axes[1]), lf_length(axes[2])));
+}
+
+/* How a scan shows its vessels, when read by trilinear interpolation. */
+typedef struct {
+    const lf_volume *volume;
+    double background, contrast; /* grey values, which become 0 and 1 */
+    double noise;                /* as a share of the contrast */
+    double variance, growth;     /* of the blur, along the finest axis; its growth with the square of the spacing */
+    double network_background, network_contrast; /* the same two in the network's grey values; the contrast may be 0 */
+    double least_change; /* of a vessel's width, in millimetres, that noise and the voxel grid do not explain */
+} lf_optics;
+
+/* Learns them at a few places spread over a fitted network. `volume` may be NULL; the contrast is then 0. */
+lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume);
+
+/* Beside a shape's terms, these are unknown for the scan as a whole. The first two are relative changes. */
+enum { LF_CONTRAST, LF_VARIANCE, LF_GROWTH, LF_OPTICS_TERMS };
+
+/* Normal equations. Each row ends with its right-hand side, in the column LF_UNKNOWNS. */
+#define LF_UNKNOWNS (LF_SHAPE_TERMS + LF_OPTICS_TERMS)
+typedef struct {
+    double row[LF_UNKNOWNS][LF_UNKNOWNS + 1]; /* only the upper triangle is kept */
+} lf_equations;
+
+void lf_equations_solve(lf_equations *equations, int count, double *out);
+
+typedef struct {
+    lf_shape shape;
+    lf_section_kind kind;
+    double seen; /* the share of the wall that the image shows, from 0 to 1 */
+} lf_fitted;
+
+/* If `evidence` is not NULL, what this section says about the optics is added to its first LF_OPTICS_TERMS rows. */
+lf_fitted lf_section_fit(const lf_optics *optics, const lf_station *station, lf_equations *evidence);
+
+#endif
