@@ -27,6 +27,11 @@ bool any_outputs(void)
     return paths;
 }
 
+output_options chosen_options(void)
+{
+    return options;
+}
+
 unsigned output_needs(void)
 {
     unsigned needs = 0;

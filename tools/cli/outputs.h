@@ -12,6 +12,7 @@ extern struct poptOption output_table[];
     }
 
 bool any_outputs(void);
+output_options chosen_options(void);
 
 /* What the outputs asked for need, as NEEDS_ flags. */
 unsigned output_needs(void);

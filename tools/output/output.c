@@ -15,7 +15,7 @@ const output_kind network_outputs[] = {{".json", "the network, in lumenfit's own
 
 const output_kind *output_kind_at(size_t index)
 {
-    const output_kind *const lists[] = {network_outputs, centreline_outputs, table_outputs,
+    const output_kind *const lists[] = {network_outputs, centreline_outputs, table_outputs,  nascet_outputs,
                                         surface_outputs, mask_outputs,       picture_outputs};
     for (int l = 0; l < LF_COUNT(lists); l++)
         for (const output_kind *kind = lists[l]; kind && kind->ending; kind++)
@@ -58,5 +58,12 @@ lf_status results_survey(results *self, const lf_survey **out, lf_error *err)
 void results_forget(results *self)
 {
     lf_survey_free(self->survey);
+    lf_course_free(self->carotid);
     self->survey = NULL;
+    self->carotid = NULL;
+}
+
+const char *results_name(const results *self)
+{
+    return self->network_name ? self->network_name : self->volume_name ? self->volume_name : "";
 }

@@ -21,12 +21,16 @@ typedef struct {
     const char *volume_name, *network_name; /* for tables and the report; each may be NULL */
     const char *command_line;               /* likewise */
     lf_survey *survey;                      /* made when first asked for */
+    lf_course *carotid;                     /* with the NASCET grades, if those were asked for */
     char note[512];                         /* what the user should know about the last output written, or "" */
 } results;
 
 /* The measures of every branch, from the volume unless there is none or the options say `round`. */
 lf_status results_survey(results *self, const lf_survey **out, lf_error *err);
 void results_forget(results *self);
+
+/* The network's name, else the volume's, else "". */
+const char *results_name(const results *self);
 
 enum { NEEDS_VOLUME = 1, NEEDS_DEVICE = 2 };
 
@@ -37,7 +41,7 @@ typedef struct {
     lf_status (*write)(results *from, const char *path, lf_error *err); /* the path need not have the ending */
 } output_kind;
 
-extern const output_kind network_outputs[];
+extern const output_kind network_outputs[], nascet_outputs[];
 extern const output_kind centreline_outputs[] __attribute__((weak)), table_outputs[] __attribute__((weak)),
     surface_outputs[] __attribute__((weak)), mask_outputs[] __attribute__((weak)),
     picture_outputs[] __attribute__((weak));

@@ -70,26 +70,22 @@ const column angle_columns[] = {{"network", NULL, 0},
                                 {"angle_degrees", "angle", 1},
                                 {0}};
 
-static cell source(const results *from)
-{
-    return WORDS(from->network_name ? from->network_name : from->volume_name ? from->volume_name : "");
-}
-
 void add_course_row(table *rows, const results *from, const lf_course *c)
 {
     const uint32_t branch = c->stations[0].branch;
     const place_name start = vertex_name(from->network, c->from), end = vertex_name(from->network, c->to);
-    TABLE_ADD(rows, source(from), NUMBER(branch == c->stations[c->station_count - 1].branch ? branch : (double)NAN),
-              WORDS(start.text), WORDS(end.text), NUMBER(c->length), NUMBER(c->distance), NUMBER(c->tortuosity),
-              NUMBER(c->curvature), NUMBER(c->torsion), NUMBER(c->mean_radius), NUMBER(c->least_radius),
-              NUMBER(c->greatest_radius), NUMBER(c->volume));
+    TABLE_ADD(rows, WORDS(results_name(from)),
+              NUMBER(branch == c->stations[c->station_count - 1].branch ? branch : (double)NAN), WORDS(start.text),
+              WORDS(end.text), NUMBER(c->length), NUMBER(c->distance), NUMBER(c->tortuosity), NUMBER(c->curvature),
+              NUMBER(c->torsion), NUMBER(c->mean_radius), NUMBER(c->least_radius), NUMBER(c->greatest_radius),
+              NUMBER(c->volume));
 }
 
 void add_section_rows(table *rows, const results *from, const lf_course *course)
 {
     static const char *const shapes[] = {"circle", "outline", "ellipse"};
     for (const lf_station *s = course->stations; s < course->stations + course->station_count; s++)
-        TABLE_ADD(rows, source(from), NUMBER(s->branch), NUMBER(s->distance), POSITION(s->position),
+        TABLE_ADD(rows, WORDS(results_name(from)), NUMBER(s->branch), NUMBER(s->distance), POSITION(s->position),
                   NUMBER(s->section.area), NUMBER(s->section.diameter), NUMBER(s->section.least_width),
                   NUMBER(s->section.greatest_width), NUMBER(s->curvature), NUMBER(s->torsion),
                   WORDS(s->shared ? "furcation" : shapes[s->section.kind]));
@@ -104,11 +100,12 @@ void add_narrowing_rows(table *rows, const results *from, const lf_course *cours
         const lf_station *least = &stations[n->narrowest];
         const lf_station *before = n->finding == LF_GAP ? &nowhere : &stations[n->reference_before];
         const lf_station *after = n->reference_after == n->reference_before ? &nowhere : &stations[n->reference_after];
-        TABLE_ADD(rows, source(from), NUMBER(least->branch), WORDS(finding_name(n->finding)), NUMBER(n->by_diameter),
-                  NUMBER(n->by_area), NUMBER(n->least_width), NUMBER(n->reference_width), NUMBER(n->least_area),
-                  NUMBER(n->reference_area), NUMBER(stations[n->last].distance - stations[n->first].distance),
-                  NUMBER(least->distance), POSITION(least->position), NUMBER(before->distance),
-                  POSITION(before->position), NUMBER(after->distance), POSITION(after->position));
+        TABLE_ADD(rows, WORDS(results_name(from)), NUMBER(least->branch), WORDS(finding_name(n->finding)),
+                  NUMBER(n->by_diameter), NUMBER(n->by_area), NUMBER(n->least_width), NUMBER(n->reference_width),
+                  NUMBER(n->least_area), NUMBER(n->reference_area),
+                  NUMBER(stations[n->last].distance - stations[n->first].distance), NUMBER(least->distance),
+                  POSITION(least->position), NUMBER(before->distance), POSITION(before->position),
+                  NUMBER(after->distance), POSITION(after->position));
     }
 }
 
@@ -123,8 +120,9 @@ void add_angle_rows(table *rows, const results *from, const lf_survey *survey)
     for (size_t i = 0; i < survey->angle_count; i++) {
         const lf_angle *a = &survey->angles[i];
         const place_name name = vertex_name(from->network, a->vertex);
-        TABLE_ADD(rows, source(from), WORDS(name.text), POSITION(from->network->vertices[a->vertex].position),
-                  NUMBER(a->branches[0]), NUMBER(a->branches[1]), NUMBER(a->angle));
+        TABLE_ADD(rows, WORDS(results_name(from)), WORDS(name.text),
+                  POSITION(from->network->vertices[a->vertex].position), NUMBER(a->branches[0]), NUMBER(a->branches[1]),
+                  NUMBER(a->angle));
     }
 }
 

@@ -165,6 +165,16 @@ json_t *table_as_json(const table *self)
     return failed ? NULL : rows;
 }
 
+void put_json(json_t *root, lf_text *out)
+{
+    char *dumped = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(8));
+    out->failed |= !dumped;
+    lf_text_put(out, dumped ? dumped : "");
+    lf_text_put(out, "\n");
+    free(dumped);
+    json_decref(root);
+}
+
 lf_status table_save(table *self, const char *path, lf_error *err)
 {
     lf_text text = {0};

@@ -44,6 +44,9 @@ void table_as_csv(const table *self, lf_text *out);
 /* A new array with an object for each row, or NULL if memory runs out. */
 json_t *table_as_json(const table *self);
 
+/* Appends `root`, which may be NULL after a failure, and releases it. */
+void put_json(json_t *root, lf_text *out);
+
 /* Writes CSV, and frees the table. */
 lf_status table_save(table *self, const char *path, lf_error *err);
 
