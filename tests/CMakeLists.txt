@@ -5,8 +5,9 @@ file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
 file(GLOB shared CONFIGURE_DEPENDS *.c)
 add_executable(tests ${shared} ${suites})
 target_link_libraries(tests PRIVATE lumenfit_objects PkgConfig::CUNIT)
-target_compile_definitions(tests PRIVATE LUMENFIT_COMMAND="$<TARGET_FILE:lumenfit_command>")
-add_dependencies(tests lumenfit_command)
+target_compile_definitions(tests PRIVATE LUMENFIT_COMMAND="$<TARGET_FILE:lumenfit_command>"
+                                         SLICER_MODULE="$<TARGET_FILE:lumenfit_slicer>")
+add_dependencies(tests lumenfit_command lumenfit_slicer)
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)
   add_test(NAME ${suite} COMMAND tests ${suite})

@@ -19,6 +19,7 @@ typedef struct {
 
 static void add_branch(lf_graph *graph, lf_random *random, int from, int to)
 {
+    REQUIRE(graph->nodes.at);
     lf_vec middle = lf_between(graph->nodes.at[from].at, graph->nodes.at[to].at, 0.5);
     for (int k = 0; k < 2; k++) {
         lf_vec aside = lf_random_offset(random, 4);

@@ -137,7 +137,7 @@ def curves(case: Case) -> None:
     assert {curve["coordinateSystem"] for curve in markups} == {"LPS"}
     lps = np.array([point["position"] for curve in markups for point in curve["controlPoints"]])
     radii = np.concatenate([curve["measurements"][0]["controlPointValues"] for curve in markups])
-    case.expect_centreline(lps * (-1, -1, 1), radii)
+    case.expect_centreline(lps * np.array([-1.0, -1, 1]), radii)
     assert markups[0]["controlPoints"][0]["label"] == LABEL
 
 
@@ -171,17 +171,40 @@ def surfaces(case: Case) -> None:
         assert np.median(abs((case.distances(points_of(mesh)[::5]) - case.radii).min(axis=1))) < 0.1
 
 
+def expect_mask(case: Case, path: Path) -> None:
+    mask: Any = nibabel.load(path)
+    assert mask.shape == case.scan.shape and np.allclose(mask.affine, case.scan.affine, atol=1e-3)
+    ras = nibabel.affines.apply_affine(mask.affine, np.argwhere(mask.get_fdata() >= 0.5))
+    assert ((case.distances(ras) - case.radii).min(axis=1) < 0.2).mean() > 0.98
+    assert (case.distances(ras).min(axis=0) < 1).all()
+
+
 def masks(case: Case) -> None:
     for ending in (".nii.gz", ".binary.nii.gz", ".labels.nii"):
-        mask: Any = nibabel.load(case.export(ending))
-        assert mask.shape == case.scan.shape and np.allclose(mask.affine, case.scan.affine, atol=1e-3)
-        ras = nibabel.affines.apply_affine(mask.affine, np.argwhere(mask.get_fdata() >= 0.5))
-        assert ((case.distances(ras) - case.radii).min(axis=1) < 0.2).mean() > 0.98
-        assert (case.distances(ras).min(axis=0) < 1).all()
+        expect_mask(case, case.export(ending))
+
+
+def slicer(case: Case) -> None:
+    """Slicer hands a module its scan as NRRD, in LPS."""
+    module = Path(case.command).parent / "slicer/Lumenfit"
+    assert ElementTree.fromstring(subprocess.check_output([module, "--xml"])).tag == "executable"
+    lps = (np.diag([-1, -1, 1, 1]) @ case.scan.affine)[:3].T
+    vectors = ["({},{},{})".format(*vector) for vector in lps]
+    header = (
+        f"NRRD0004\ntype: float\ndimension: 3\nsizes: {' '.join(map(str, case.scan.shape))}\n"
+        "space: left-posterior-superior\n"
+        f"space directions: {' '.join(vectors[:3])}\nspace origin: {vectors[3]}\nendian: little\nencoding: raw\n\n"
+    )
+    (case.folder / "scan.nrrd").write_bytes(header.encode() + case.scan.get_fdata().astype("<f4").tobytes("F"))
+    arguments = ["--centrelines", "model.vtp", "--labelmap", "map.nii", "scan.nrrd", "points.json"]
+    subprocess.run([str(module), *arguments], cwd=case.folder, check=True, stdout=subprocess.DEVNULL)
+    data = read_vtp(case.folder / "model.vtp")
+    case.expect_centreline(points_of(data), values_of(data.GetPointData(), "Radius"))
+    expect_mask(case, case.folder / "map.nii")
 
 
 def main() -> None:
-    checks: list[Callable[[Case], None]] = [paths, graph, curves, table, swc, surfaces, masks]
+    checks: list[Callable[[Case], None]] = [paths, graph, curves, table, swc, surfaces, masks, slicer]
     for kind in ("small-tree", "loop", "curve"):
         with tempfile.TemporaryDirectory() as folder:
             case = Case(str(Path(sys.argv[1]).resolve()), kind, Path(folder))

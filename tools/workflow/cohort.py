@@ -134,7 +134,7 @@ def write_table(scans: dict[str, Scan], results: Path, path: Path) -> None:
         status, message = outcome(results / folder)
         for row in [{}] if status == "failed" else branch_rows(results / folder):
             found.append((scan, {"status": status, **row, "message": message}))
-    ours = list(max((row for _, row in found), key=len))
+    ours = max((list(row) for _, row in found), key=len)
     theirs = [f"given_{name}" if name in ours else name for name in found[0][0].others]
     with path.open("w", encoding="utf-8", newline="") as file:
         cells = [[scan.id, *scan.others.values(), *(row.get(key, "") for key in ours)] for scan, row in found]
