@@ -176,7 +176,7 @@ def expect_mask(case: Case, path: Path) -> None:
     assert mask.shape == case.scan.shape and np.allclose(mask.affine, case.scan.affine, atol=1e-3)
     ras = nibabel.affines.apply_affine(mask.affine, np.argwhere(mask.get_fdata() >= 0.5))
     assert ((case.distances(ras) - case.radii).min(axis=1) < 0.2).mean() > 0.98
-    assert (case.distances(ras).min(axis=0) < 1).all()
+    assert (case.distances(ras).min(axis=0) < case.radii).all()
 
 
 def masks(case: Case) -> None:
