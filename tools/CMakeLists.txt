@@ -1,12 +1,11 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
-find_library(CSV_LIBRARY csv REQUIRED)
 
 # What the programs share: the outputs, and the library's own helpers for arrays, text and files.
 file(GLOB output_sources CONFIGURE_DEPENDS output/*.c ../lib/base/*.c)
 add_library(lumenfit_outputs OBJECT ${output_sources})
 target_include_directories(lumenfit_outputs PUBLIC ..)
-target_link_libraries(lumenfit_outputs PUBLIC lumenfit PkgConfig::FORMATS PkgConfig::PNG ${CSV_LIBRARY} Threads::Threads m)
+target_link_libraries(lumenfit_outputs PUBLIC lumenfit PkgConfig::FORMATS PkgConfig::PNG ${CSV_LIBRARY} Threads::Threads resolv m)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(lumenfit_command ${command_sources})

@@ -41,7 +41,7 @@ static lf_status save(const graph *all, const char *path, lf_error *err)
                                        {0}};
     const lf_vtp_array cell_data[] = {{"BranchId", LF_VTP_INT, 1, all->ids.at, 0}, {0}};
     return lf_vtp_write(&(lf_vtp){LF_VTP_DOUBLE, all->points.at, (size_t)all->points.count, all->corners.at,
-                                  all->ends.at, (size_t)all->ends.count, point_data, cell_data, NULL},
+                                  all->ends.at, (size_t)all->ends.count, point_data, cell_data, NULL, false},
                         path, err);
 }
 

@@ -82,7 +82,7 @@ static lf_status save(const paths *all, const char *path, lf_error *err)
     const lf_vtp_array cell_data[] = {
         {"Inlet", LF_VTP_STRING, 1, all->inlets.at, 0}, {"Outlet", LF_VTP_STRING, 1, all->outlets.at, 0}, {0}};
     return lf_vtp_write(&(lf_vtp){LF_VTP_DOUBLE, all->points.at, (size_t)all->points.count, all->corners.at,
-                                  all->ends.at, (size_t)all->ends.count, point_data, cell_data, NULL},
+                                  all->ends.at, (size_t)all->ends.count, point_data, cell_data, NULL, false},
                         path, err);
 }
 

@@ -1,9 +1,8 @@
 /* Values are written in base64, which is exact, quick, and leaves the file well-formed XML. */
 #include "lib/export/vtp.h"
 
-#include "lib/base/text.h"
+#include "lib/base/base64.h"
 
-#include <resolv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,19 +11,16 @@ static const struct {
     size_t size;
 } types[] = {{"Float64", sizeof(double)}, {"Float32", sizeof(float)}, {"Int32", sizeof(int32_t)}, {"String", 0}};
 
-/* One stream: the size as eight bytes, then the data. */
-static void put_base64(lf_text *text, const void *data, uint64_t size)
+/* One stream: the size as eight bytes, then the data, whose first byte completes a group of three. */
+static void put_base64(lf_text *text, const char *data, uint64_t size)
 {
-    unsigned char block[3 * 4096];
-    char digits[4 * 4096 + 1];
-    memcpy(block, &size, sizeof size);
-    for (size_t filled = sizeof size, done = 0; filled || done < size; filled = 0) {
-        size_t more = size - done < sizeof block - filled ? size - done : sizeof block - filled;
-        if (more)
-            memcpy(block + filled, (const char *)data + done, more);
-        done += more;
-        lf_text_bytes(text, digits, (size_t)b64_ntop(block, filled + more, digits, sizeof digits));
-    }
+    char start[sizeof size + 1];
+    memcpy(start, &size, sizeof size);
+    if (size)
+        start[sizeof size] = data[0];
+    lf_text_base64(text, start, sizeof size + (size > 0));
+    if (size)
+        lf_text_base64(text, data + 1, size - 1);
 }
 
 static void put_strings(lf_text *text, const char *const *strings, size_t count)
@@ -86,7 +82,7 @@ lf_status lf_vtp_write(const lf_vtp *data, const char *path, lf_error *err)
                   "<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
                   "<PolyData>\n<FieldData>\n",
                   __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "LittleEndian" : "BigEndian");
-    put_array(&text, &(lf_vtp_array){"SPACE", LF_VTP_STRING, 1, (const char *[]){"RAS"}, 0}, 1);
+    put_array(&text, &(lf_vtp_array){"SPACE", LF_VTP_STRING, 1, (const char *[]){data->lps ? "LPS" : "RAS"}, 0}, 1);
     for (const lf_vtp_array *field = data->field_data; field && field->name; field++)
         put_array(&text, field, field->count);
     lf_text_print(&text, "</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOf%s=\"%zu\">\n", data->point_count, cells,

@@ -38,7 +38,8 @@ class Scan:
         return [str(path) for path in (self.volume, self.points) if os.path.exists(path) and "{" not in str(path)]
 
     def arguments(self, folder: Path) -> list[str]:
-        outputs = [f"--output={folder / name}" for name in ("network.json", "measures.csv", "stenoses.csv")]
+        names = ["network.json", "measures.csv", "stenoses.csv"] + ["nascet.csv"] * (self.job == "carotid")
+        outputs = [f"--output={folder / name}" for name in names]
         return [self.job, str(self.volume), str(self.points), "--quiet", *outputs, *self.options]
 
 
@@ -113,13 +114,15 @@ def severity(narrowing: Row) -> float:
     return float(narrowing["diameter_percent"] or math.inf)
 
 
-def branch_rows(folder: Path) -> list[Row]:
+def branch_rows(scan: Scan, folder: Path) -> list[Row]:
     rows, narrowings = read_csv(folder / "measures.csv"), read_csv(folder / "stenoses.csv")
+    nascet = {key: read_csv(folder / "nascet.csv")[0][key] for key in GRADES[:3] if scan.job == "carotid"}
     for row in rows:
         own = [narrowing for narrowing in narrowings if narrowing["branch"] == row["branch"]]
         worst = max(own, key=severity) if own else dict.fromkeys(GRADES, "")
         del row["network"]
         row.update({"narrowings": str(len(own))}, **{key: worst[key] for key in GRADES})
+        row.update({f"nascet_{key}": grade for key, grade in nascet.items()})
     return rows
 
 
@@ -132,7 +135,7 @@ def write_table(scans: dict[str, Scan], results: Path, path: Path) -> None:
     found: list[tuple[Scan, Row]] = []
     for folder, scan in scans.items():
         status, message = outcome(results / folder)
-        for row in [{}] if status == "failed" else branch_rows(results / folder):
+        for row in [{}] if status == "failed" else branch_rows(scan, results / folder):
             found.append((scan, {"status": status, **row, "message": message}))
     ours = max((list(row) for _, row in found), key=len)
     theirs = [f"given_{name}" if name in ours else name for name in found[0][0].others]
