@@ -1,0 +1,85 @@
+#include "lib/surface/ring.h"
+
+enum { SPOKES = LF_OUTLINE_POINTS };
+
+/* The cosines of the first seven spokes' angles. */
+#define C1 0.98078528040323043
+#define C2 0.92387953251128674
+#define C3 0.83146961230254524
+#define C4 0.70710678118654757
+#define C5 0.55557023301960229
+#define C6 0.38268343236508984
+#define C7 0.19509032201612833
+
+_Static_assert(SPOKES == 32, "the table has this many");
+const double lf_spokes[SPOKES + 1][2] = {
+    {1, 0},     {C1, C7},   {C2, C6},   {C3, C5},   {C4, C4},   {C5, C3},   {C6, C2},  {C7, C1},  {0, 1},
+    {-C7, C1},  {-C6, C2},  {-C5, C3},  {-C4, C4},  {-C3, C5},  {-C2, C6},  {-C1, C7}, {-1, 0},   {-C1, -C7},
+    {-C2, -C6}, {-C3, -C5}, {-C4, -C4}, {-C5, -C3}, {-C6, -C2}, {-C7, -C1}, {0, -1},   {C7, -C1}, {C6, -C2},
+    {C5, -C3},  {C4, -C4},  {C3, -C5},  {C2, -C6},  {C1, -C7},  {1, 0}};
+
+/* As atan2(), but counted in spokes, and good only to a twentieth of one. */
+static double spoke_toward(double u, double v)
+{
+    double ratio = lf_min(fabs(u), fabs(v)) / lf_max(fabs(u), fabs(v));
+    double turn = ratio * (0.125 + 0.0435 * (1 - ratio));
+    turn = fabs(v) > fabs(u) ? 0.25 - turn : turn;
+    turn = u < 0 ? 0.5 - turn : turn;
+    return SPOKES * (v < 0 ? 1 - turn : turn);
+}
+
+double lf_ring_reach(const lf_ring *ring, double u, double v)
+{
+    double spoke = spoke_toward(u, v);
+    int k = (int)spoke;
+    return lf_mix(ring->reach[k % SPOKES], ring->reach[(k + 1) % SPOKES], spoke - k);
+}
+
+double lf_ring_extent(const lf_ring *ring, lf_vec direction)
+{
+    double u = lf_dot(direction, ring->u), v = lf_dot(direction, ring->v), extent = 0;
+    for (int k = 0; k < SPOKES; k++)
+        extent = lf_max(extent, ring->reach[k] * (u * lf_spokes[k][0] + v * lf_spokes[k][1]));
+    return extent;
+}
+
+void lf_ring_confine(lf_ring *ring, lf_vec direction, double limit)
+{
+    double u = lf_dot(direction, ring->u), v = lf_dot(direction, ring->v);
+    for (int k = 0; k < SPOKES; k++) {
+        double share = u * lf_spokes[k][0] + v * lf_spokes[k][1];
+        if (ring->reach[k] * share > limit)
+            ring->reach[k] = limit / share;
+    }
+}
+
+/* The outline's length from spoke `k` to the next. */
+static double arc(const lf_ring *ring, int k)
+{
+    double a = ring->reach[k], b = ring->reach[(k + 1) % SPOKES];
+    return sqrt(lf_square(a - b) + a * b * lf_square(2 * LF_PI / SPOKES));
+}
+
+double lf_ring_perimeter(const lf_ring *ring)
+{
+    double sum = 0;
+    for (int k = 0; k < SPOKES; k++)
+        sum += arc(ring, k);
+    return sum;
+}
+
+void lf_ring_place(const lf_ring *ring, int count, bool staggered, lf_vec *places)
+{
+    double ends[SPOKES + 1] = {0};
+    for (int k = 0; k < SPOKES; k++)
+        ends[k + 1] = ends[k] + arc(ring, k);
+    for (int i = 0, k = 0; i < count; i++) {
+        double wanted = (i + 0.5 * staggered) * ends[SPOKES] / count;
+        while (k < SPOKES - 1 && ends[k + 1] <= wanted)
+            k++;
+        double t = (wanted - ends[k]) / (ends[k + 1] - ends[k]);
+        double u = lf_mix(lf_spokes[k][0], lf_spokes[k + 1][0], t), v = lf_mix(lf_spokes[k][1], lf_spokes[k + 1][1], t);
+        double scale = lf_mix(ring->reach[k], ring->reach[(k + 1) % SPOKES], t) / sqrt(u * u + v * v);
+        places[i] = lf_step(lf_step(ring->centre, ring->u, u * scale), ring->v, v * scale);
+    }
+}

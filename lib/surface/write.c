@@ -1,0 +1,214 @@
+/* STL, PLY, OBJ and VTP. LPS is RAS turned half round, so the triangles face outward in both. */
+#include "lib/base/array.h"
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "lib/base/vec.h"
+#include "lib/export/vtp.h"
+
+#include <endian.h>
+#include <lumenfit/surface.h>
+#include <string.h>
+
+typedef struct {
+    const lf_surface *surface;
+    const char *frame;
+    float (*points)[3];
+    int32_t *faces; /* each triangle's number: 1 on the wall, and from 2 on the caps */
+} source;
+
+/* Room for at most `size` bytes after the text's end, or NULL. The caller moves the end. */
+static char *room_for(lf_text *text, size_t size)
+{
+    char *grown = text->failed ? NULL : lf_alloc_large(text->size + size + 1);
+    text->failed = !grown;
+    if (!grown)
+        return NULL;
+    memcpy(grown, text->at, text->size);
+    free(text->at);
+    *text = (lf_text){grown, text->size, text->size + size + 1, false};
+    return grown + text->size;
+}
+
+/* Floats or 32-bit integers, little-endian. */
+static char *put_words(char *at, const void *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++, at += sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
+        word = htole32(word);
+        memcpy(at, &word, sizeof word);
+    }
+    return at;
+}
+
+/* A face's name as one word of ASCII, which is all that these formats' readers take. */
+static void put_name(lf_text *text, const lf_surface *surface, int face)
+{
+    bool changed = false;
+    for (const char *c = face == 1 ? "wall" : surface->caps[face - 2].name; *c; c++) {
+        bool plain = strchr("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-", *c);
+        changed |= !plain;
+        if ((*c & 0xc0) != 0x80)
+            lf_text_bytes(text, plain ? c : "_", 1);
+    }
+    if (changed) /* No other name has a full stop, so it stays unique. */
+        lf_text_print(text, ".%d", face);
+    lf_text_put(text, "\n");
+}
+
+static lf_vec point_of(const source *from, uint32_t vertex)
+{
+    return lf_xyz(from->points[vertex][0], from->points[vertex][1], from->points[vertex][2]);
+}
+
+static void put_stl(const source *from, lf_text *text)
+{
+    const lf_surface *surface = from->surface;
+    lf_text_print(text, "lumenfit SPACE=%-65s", from->frame);
+    char *at = room_for(text, 4 + 50 * surface->triangle_count);
+    if (!at)
+        return;
+    at = put_words(at, &(uint32_t){(uint32_t)surface->triangle_count}, 1);
+    for (size_t t = 0; t < surface->triangle_count; t++) {
+        const uint32_t *corners = surface->triangles[t];
+        lf_vec a = point_of(from, corners[0]);
+        lf_vec n = lf_unit(lf_cross(lf_sub(point_of(from, corners[1]), a), lf_sub(point_of(from, corners[2]), a)));
+        at = put_words(at, (float[]){(float)n.x, (float)n.y, (float)n.z}, 3);
+        for (int k = 0; k < 3; k++)
+            at = put_words(at, from->points[corners[k]], 3);
+        *at++ = (char)(from->faces[t] & 0xff);
+        *at++ = (char)(from->faces[t] >> 8);
+    }
+    text->size = (size_t)(at - text->at);
+}
+
+static void put_ply(const source *from, lf_text *text)
+{
+    const lf_surface *surface = from->surface;
+    lf_text_print(text, "ply\nformat binary_little_endian 1.0\ncomment SPACE=%s\n", from->frame);
+    for (int face = 1; face <= from->faces[surface->triangle_count - 1]; face++) {
+        lf_text_print(text, "comment entity %d is ", face);
+        put_name(text, surface, face);
+    }
+    lf_text_print(text,
+                  "element vertex %zu\nproperty float x\nproperty float y\nproperty float z\n"
+                  "element face %zu\nproperty list uchar int vertex_indices\nproperty int entity\nend_header\n",
+                  surface->vertex_count, surface->triangle_count);
+    char *at = room_for(text, 12 * surface->vertex_count + 17 * surface->triangle_count);
+    if (!at)
+        return;
+    at = put_words(at, from->points, 3 * surface->vertex_count);
+    for (size_t t = 0; t < surface->triangle_count; t++) {
+        *at++ = 3;
+        at = put_words(put_words(at, surface->triangles[t], 3), &from->faces[t], 1);
+    }
+    text->size = (size_t)(at - text->at);
+}
+
+/* A space and `number` / 10^`decimals`, written backward from `at`. With printf the file takes ten times as long. */
+static char *prepend_number(char *at, int64_t number, int decimals)
+{
+    uint64_t rest = (uint64_t)llabs(number);
+    for (int digit = 0; rest || digit <= decimals; digit++, rest /= 10) {
+        if (digit && digit == decimals)
+            *--at = '.';
+        *--at = (char)('0' + rest % 10);
+    }
+    if (number < 0)
+        *--at = '-';
+    *--at = ' ';
+    return at;
+}
+
+static void put_obj_line(lf_text *text, char kind, const int64_t numbers[3], int decimals)
+{
+    char line[80], *end = line + sizeof line, *at = end;
+    *--at = '\n';
+    for (int k = 2; k >= 0; k--)
+        at = prepend_number(at, numbers[k], decimals);
+    *--at = kind;
+    lf_text_bytes(text, at, (size_t)(end - at));
+}
+
+static void put_obj(const source *from, lf_text *text)
+{
+    const lf_surface *surface = from->surface;
+    double edge = lf_distance(point_of(from, surface->triangles[0][0]), point_of(from, surface->triangles[0][1]));
+    int decimals = (int)lf_clamp(4.5 - log10(edge), 4, 12);
+    double scale = pow(10, decimals);
+    lf_text_print(text, "# lumenfit SPACE=%s\n", from->frame);
+    room_for(text, 36 * surface->vertex_count + 23 * surface->triangle_count);
+    int64_t numbers[3];
+    for (size_t v = 0; v < surface->vertex_count; v++) {
+        for (int k = 0; k < 3; k++)
+            numbers[k] = llrint(from->points[v][k] * scale);
+        put_obj_line(text, 'v', numbers, decimals);
+    }
+    for (size_t t = 0; t < surface->triangle_count; t++) {
+        if (!t || from->faces[t] != from->faces[t - 1]) {
+            lf_text_put(text, "g ");
+            put_name(text, surface, from->faces[t]);
+        }
+        for (int k = 0; k < 3; k++)
+            numbers[k] = surface->triangles[t][k] + 1;
+        put_obj_line(text, 'f', numbers, 0);
+    }
+}
+
+static lf_status write_vtp(const source *from, const char *path, lf_error *err)
+{
+    const lf_surface *surface = from->surface;
+    const char **names = malloc((surface->cap_count + 1) * sizeof *names);
+    if (!names)
+        return LF_NO_MEMORY(err);
+    for (size_t face = 0; face <= surface->cap_count; face++)
+        names[face] = face ? surface->caps[face - 1].name : "wall";
+    lf_vtp data = {
+        .point_type = LF_VTP_FLOAT,
+        .points = from->points,
+        .point_count = surface->vertex_count,
+        .corners = (const uint32_t *)surface->triangles,
+        .cell_count = surface->triangle_count,
+        .cell_data = (lf_vtp_array[]){{"CellEntityIds", LF_VTP_INT, 1, from->faces, 0}, {0}},
+        .field_data = (lf_vtp_array[]){
+            {"EntityNames", LF_VTP_STRING, 1, names, (size_t)from->faces[surface->triangle_count - 1]}, {0}}};
+    lf_status status = lf_vtp_write(&data, path, err);
+    free(names);
+    return status;
+}
+
+static void fill_source(const source *from, lf_surface_frame frame)
+{
+    const lf_surface *surface = from->surface;
+    for (size_t v = 0; v < surface->vertex_count; v++)
+        for (int k = 0; k < 3; k++)
+            from->points[v][k] = (float)surface->vertices[v][k] * (frame == LF_SURFACE_LPS && k < 2 ? -1.F : 1.F);
+    for (size_t t = 0; t < surface->wall_count; t++)
+        from->faces[t] = 1;
+    for (size_t c = 0; c < surface->cap_count; c++)
+        for (size_t t = 0; t < surface->caps[c].triangle_count; t++)
+            from->faces[surface->caps[c].first_triangle + t] = (int32_t)c + 2;
+}
+
+lf_status lf_surface_write(const lf_surface *surface, lf_surface_format format, lf_surface_frame frame,
+                           const char *path, lf_error *err)
+{
+    if ((unsigned)format > LF_SURFACE_VTP || (unsigned)frame > LF_SURFACE_LPS)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "%s: there is no such surface format or frame", path);
+    source from = {surface, frame == LF_SURFACE_LPS ? "LPS" : "RAS",
+                   malloc(surface->vertex_count * sizeof *from.points),
+                   calloc(surface->triangle_count, sizeof *from.faces)};
+    lf_status status = from.points && from.faces ? LF_OK : LF_NO_MEMORY(err);
+    if (status == LF_OK)
+        fill_source(&from, frame);
+    if (status == LF_OK && format == LF_SURFACE_VTP) {
+        status = write_vtp(&from, path, err);
+    } else if (status == LF_OK) {
+        lf_text text = {0};
+        (format == LF_SURFACE_STL ? put_stl : format == LF_SURFACE_PLY ? put_ply : put_obj)(&from, &text);
+        status = lf_text_save(&text, path, err);
+    }
+    free(from.points);
+    free(from.faces);
+    return status;
+}
