@@ -2,9 +2,12 @@
 #ifndef LUMENFIT_H
 #define LUMENFIT_H
 
+#include <lumenfit/compare.h>
 #include <lumenfit/export.h>
 #include <lumenfit/extractor.h>
+#include <lumenfit/mask.h>
 #include <lumenfit/measure.h>
 #include <lumenfit/phantom.h>
+#include <lumenfit/straighten.h>
 
 #endif

@@ -18,6 +18,7 @@ typedef struct {
 /* The healthy lumen on one side of a minimum. */
 typedef struct {
     double width, area, length; /* the length that they were read over; all 0 if the lumen does not widen again */
+    double lasting;             /* the usual width over a longer stretch, which a bulb does not raise */
     int shoulder, middle;       /* stations: where the narrowing ends, and that of the reference */
 } side;
 
@@ -69,6 +70,7 @@ static side healthy_side(const search *s, int least, int direction)
     found.area = lf_quantile(s->scratch, gather(s, found.shoulder, direction, floor, 3 * level, true, &last), 0.5);
     found.length = count * s->step;
     found.middle = (found.shoulder + last) / 2;
+    found.lasting = lf_quantile(s->scratch, gather(s, found.shoulder, direction, 0, 5 * level, false, &last), 0.5);
     return found;
 }
 
@@ -133,9 +135,10 @@ static bool judge_minimum(const search *s, int least, lf_narrowing *out)
         return false;
     side before = healthy_side(s, least, -1);
     const int first = before.shoulder, last = after.shoulder;
-    if (before.width < after.width && is_ostial(s, least, after.width) && after.length > 2 * after.width)
+    if (before.width < after.width && is_ostial(s, least, after.width) && after.length > 2 * after.width &&
+        narrowest < 0.55 * after.width)
         before = after;
-    const double lesser = lf_min(before.width, after.width);
+    const double lesser = lf_min(lf_min(before.width, after.width), lf_min(before.lasting, after.lasting));
     if (lesser - narrowest < lf_max(lf_max(LEAST_RECOVERY * lesser, s->least_depth), 4 * scatter(s, &before, &after)))
         return false;
     /* A side that the course cuts short may still be part of the narrowing. */

@@ -21,7 +21,7 @@ typedef struct {
     double lumen;
     lf_shape shape, expected;
     int terms, rays;
-    lf_wall wall;
+    lf_wall *wall;
     lf_calcium calcium;
 } plane;
 
@@ -64,9 +64,6 @@ static void start_plane(const lf_optics *optics, const lf_station *station, plan
     p->lumen = optics->network_contrast != 0
                    ? lf_clamp((station->lumen - optics->network_background) / optics->network_contrast, 0.1, 10)
                    : 1;
-    p->shape = p->expected = (lf_shape){{0}};
-    p->calcium.count = 0;
-    p->terms = LF_RIPPLES;
 }
 
 static void read_greys(const plane *p, const lf_flat *spots, int count, double *out)
@@ -94,7 +91,7 @@ static void place_wall(plane *p)
     while (count < LF_MAX_WALL && 2 * LF_PI * longest > 1.7 * count)
         count *= 2;
     p->rays = lf_imin(count, MAX_RAYS);
-    lf_shape_wall(&p->shape, p->terms, &p->to_blur, count, &p->wall);
+    lf_shape_wall(&p->shape, p->terms, &p->to_blur, count, p->wall);
 }
 
 typedef struct {
@@ -105,45 +102,13 @@ typedef struct {
 
 static ray ray_of(const plane *p, int k)
 {
-    const int point = k * (p->wall.count / p->rays);
-    const lf_flat outward = p->wall.outward[point];
+    const int point = k * (p->wall->count / p->rays);
+    const lf_flat outward = p->wall->outward[point];
     const double length = sqrt(lf_flat_dot(outward, outward));
-    return (ray){point, p->wall.at[point], {outward.u / length, outward.v / length}, length};
+    return (ray){point, p->wall->at[point], {outward.u / length, outward.v / length}, length};
 }
 
 /* ---- Solving ---- */
-
-static void add_observation(lf_equations *e, int count, const double *slopes, double residual, double weight)
-{
-    for (int i = 0; i < count; i++) {
-        for (int j = i; j < count; j++)
-            e->row[i][j] += weight * slopes[i] * slopes[j];
-        e->row[i][LF_UNKNOWNS] += weight * slopes[i] * residual;
-    }
-}
-
-/* Eliminates the first `first` of `count` unknowns from the rows below them. */
-static void eliminate(lf_equations *e, int first, int count)
-{
-    for (int i = 0; i < first; i++)
-        for (int j = i + 1; j < count; j++) {
-            double factor = e->row[i][j] / e->row[i][i];
-            for (int k = j; k < count; k++)
-                e->row[j][k] -= factor * e->row[i][k];
-            e->row[j][LF_UNKNOWNS] -= factor * e->row[i][LF_UNKNOWNS];
-        }
-}
-
-void lf_equations_solve(lf_equations *equations, int count, double *out)
-{
-    eliminate(equations, count, count);
-    for (int i = count - 1; i >= 0; i--) {
-        out[i] = equations->row[i][LF_UNKNOWNS];
-        for (int j = i + 1; j < count; j++)
-            out[i] -= equations->row[i][j] * out[j];
-        out[i] /= equations->row[i][i];
-    }
-}
 
 /* The network's circle is expected, less and less firmly as the image leads away from it. */
 static void add_priors(const plane *p, lf_equations *e)
@@ -172,7 +137,7 @@ static double advance(plane *p, lf_equations *e, double limit)
         const ray r = ray_of(p, k);
         double swept = 0;
         for (int t = 0; t < p->terms; t++)
-            swept += change[t] * p->wall.swept[r.point][t];
+            swept += change[t] * p->wall->swept[r.point][t];
         furthest = lf_max(furthest, fabs(swept) / r.length);
     }
     for (int t = 0; t < p->terms && isfinite(furthest); t++)
@@ -204,7 +169,7 @@ static double march(const plane *p, const ray *r, double level, double reach)
 static void approach(plane *p, int steps)
 {
     double middle;
-    read_greys(p, &p->wall.centre, 1, &middle);
+    read_greys(p, &p->wall->centre, 1, &middle);
     const double level = lf_clamp(middle, 0.6 * p->lumen, 1.1 * p->lumen) / 2;
     for (int step = 0; step < steps; step++) {
         const double size = sqrt(half_widths(p).u * half_widths(p).v);
@@ -223,10 +188,10 @@ static void approach(plane *p, int steps)
         for (int k = 0; k < p->rays; k++) {
             const ray r = ray_of(p, k);
             for (int t = 0; t < p->terms; t++)
-                slopes[t] = p->wall.swept[r.point][t] / r.length;
+                slopes[t] = p->wall->swept[r.point][t] / r.length;
             if (!isnan(offsets[k]))
-                add_observation(&e, p->terms, slopes, offsets[k],
-                                16 / lf_square(1 + lf_square(offsets[k] / (2 * usual + 0.5))));
+                lf_equations_add(&e, p->terms, slopes, offsets[k],
+                                 16 / lf_square(1 + lf_square(offsets[k] / (2 * usual + 0.5))));
         }
         advance(p, &e, size / 2);
     }
@@ -270,12 +235,12 @@ static void judge_surroundings(const plane *p, const double *beyond, reading *r)
 static void read_wall(const plane *p, reading *r)
 {
     const double least = half_widths(p).u;
-    lf_flat outside[MAX_RAYS];
+    lf_flat outside[MAX_RAYS] = {{0}};
     double beyond[MAX_RAYS];
     r->count = 2 * p->rays + CORE_SPOTS;
     for (int k = 0; k < p->rays; k++) {
         const ray w = ray_of(p, k);
-        const lf_flat spoke = lf_flat_step(w.at, p->wall.centre, -1);
+        const lf_flat spoke = lf_flat_step(w.at, p->wall->centre, -1);
         /* The image of a lumen narrower than the blur falls most steeply outside its wall. */
         const lf_flat flank = lf_flat_step(w.at, w.outward, lf_max(0, 1.3 - lf_flat_dot(spoke, w.outward)));
         r->spots[2 * k] = lf_flat_step(flank, w.outward, -STRADDLE);
@@ -283,7 +248,7 @@ static void read_wall(const plane *p, reading *r)
         outside[k] = lf_flat_step(flank, w.outward, BEYOND);
         if (k * CORE_SPOTS % p->rays == 0)
             r->spots[2 * p->rays + k * CORE_SPOTS / p->rays] =
-                lf_flat_step(p->wall.centre, spoke, lf_clamp(1 - 2 / least, 0.25, 0.7));
+                lf_flat_step(p->wall->centre, spoke, lf_clamp(1 - 2 / least, 0.25, 0.7));
     }
     read_greys(p, r->spots, r->count, r->grey);
     read_greys(p, outside, p->rays, beyond);
@@ -318,7 +283,7 @@ static void blur_slopes(const plane *p, const reading *r, const lf_blurred *mode
         lf_blurred changed;
         for (int k = 0; k < r->count; k++)
             spots[k] = lf_flat_map(&to_blur, lf_flat_map(&back, r->spots[k]));
-        lf_shape_wall(&p->shape, p->terms, &to_blur, p->wall.count, &wall);
+        lf_shape_wall(&p->shape, p->terms, &to_blur, p->wall->count, &wall);
         lf_wall_blur(&wall, spots, r->count, &changed);
         for (int k = 0; k < r->count; k++)
             slopes[term][k] = (changed.share[k] - model->share[k]) / step;
@@ -329,7 +294,7 @@ static void blur_slopes(const plane *p, const reading *r, const lf_blurred *mode
 static void linearise(const plane *p, const reading *r, bool with_optics, lf_equations *e)
 {
     lf_blurred model;
-    lf_wall_blur(&p->wall, r->spots, r->count, &model);
+    lf_wall_blur(p->wall, r->spots, r->count, &model);
     double optics[LF_OPTICS_TERMS][LF_MAX_SPOTS], residuals[LF_MAX_SPOTS], sizes[LF_MAX_SPOTS];
     if (with_optics)
         blur_slopes(p, r, &model, optics);
@@ -351,9 +316,9 @@ static void linearise(const plane *p, const reading *r, bool with_optics, lf_equ
         for (int t = 0; with_optics && t < LF_OPTICS_TERMS; t++)
             slopes[p->terms + t] = t == LF_CONTRAST ? lumen * model.share[k] : contrast * optics[t][k];
         if (isfinite(variance))
-            add_observation(e, p->terms + with_optics * LF_OPTICS_TERMS, slopes, residuals[k],
-                            (k < 2 * p->rays ? novelty : novelty / 2) / variance /
-                                lf_square(1 + lf_square(residuals[k]) / (12 * variance)));
+            lf_equations_add(e, p->terms + with_optics * LF_OPTICS_TERMS, slopes, residuals[k],
+                             (k < 2 * p->rays ? novelty : novelty / 2) / variance /
+                                 lf_square(1 + lf_square(residuals[k]) / (12 * variance)));
     }
 }
 
@@ -362,7 +327,7 @@ static void add_evidence(const plane *p, const reading *r, lf_equations *evidenc
     lf_equations e;
     linearise(p, r, true, &e);
     add_priors(p, &e);
-    eliminate(&e, p->terms, p->terms + LF_OPTICS_TERMS);
+    lf_equations_eliminate(&e, p->terms, p->terms + LF_OPTICS_TERMS);
     for (int i = 0; i < LF_OPTICS_TERMS; i++) {
         for (int j = i; j < LF_OPTICS_TERMS; j++)
             evidence->row[i][j] += pow(r->seen, 4) * e.row[p->terms + i][p->terms + j];
@@ -402,7 +367,7 @@ static void find_wall(plane *p, reading *r)
 static bool shows_calcium(const plane *p, const reading *r)
 {
     return r->brightest > (LF_CALCIUM_GREY + 2.5 * p->optics->noise) * p->lumen &&
-           half_widths(p).v + 4 < LF_MAX_PATCH / 2;
+           2 * (half_widths(p).v + 5) < LF_MAX_PATCH;
 }
 
 /* The network may have taken the calcium for lumen, so the search starts afresh from what is left without it. Calcium
@@ -431,7 +396,7 @@ static void find_wall_by_calcium(plane *p, reading *r)
     p->expected = p->shape;
     find_wall(p, r);
     for (int round = 0; round < 3; round++) {
-        lf_calcium_find(&greys, &p->wall, &p->calcium);
+        lf_calcium_find(&greys, p->wall, &p->calcium);
         memcpy(p->expected.term, p->shape.term, LF_SQUASH * sizeof *p->shape.term);
         settle(p, r);
     }
@@ -439,8 +404,9 @@ static void find_wall_by_calcium(plane *p, reading *r)
 
 lf_fitted lf_section_fit(const lf_optics *optics, const lf_station *station, lf_equations *evidence)
 {
-    plane p;
-    reading r;
+    lf_wall wall;
+    plane p = {.wall = &wall};
+    reading r = {0};
     start_plane(optics, station, &p);
     find_wall(&p, &r);
     if (shows_calcium(&p, &r) && !evidence)

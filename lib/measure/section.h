@@ -2,7 +2,7 @@
 #ifndef LF_SECTION_H
 #define LF_SECTION_H
 
-#include "lib/base/array.h"
+#include "lib/measure/equations.h"
 #include "lib/measure/shape.h"
 #include "lib/volume/volume.h"
 
@@ -27,14 +27,7 @@ lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume);
 
 /* Beside a shape's terms, these are unknown for the scan as a whole. The first two are relative changes. */
 enum { LF_CONTRAST, LF_VARIANCE, LF_GROWTH, LF_OPTICS_TERMS };
-
-/* Normal equations. Each row ends with its right-hand side, in the column LF_UNKNOWNS. */
-#define LF_UNKNOWNS (LF_SHAPE_TERMS + LF_OPTICS_TERMS)
-typedef struct {
-    double row[LF_UNKNOWNS][LF_UNKNOWNS + 1]; /* only the upper triangle is kept */
-} lf_equations;
-
-void lf_equations_solve(lf_equations *equations, int count, double *out);
+_Static_assert(LF_SHAPE_TERMS + LF_OPTICS_TERMS <= LF_UNKNOWNS, "they are solved for together");
 
 typedef struct {
     lf_shape shape;

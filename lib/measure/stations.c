@@ -39,16 +39,6 @@ static lf_vec arrival(const lf_map *map, int leg)
     return lf_step(departure, lf_across(departure, along), -2);
 }
 
-/* A furcation holds its widest branch's radius. Where the next vertex is close, that one has this branch's own. */
-static double radius_at_end(const lf_map *map, int leg)
-{
-    const lf_vertex *vertices = map->network->vertices;
-    double radius = vertices[lf_leg_end(map, leg)].radius;
-    bool borrowed = lf_map_degree(map, lf_leg_end(map, leg)) > 2 && lf_leg_onward(map, leg ^ 1) >= 0 &&
-                    lf_length(chord(map, leg)) < 4 * radius;
-    return borrowed ? lf_min(radius, vertices[lf_leg_start(map, leg)].radius) : radius;
-}
-
 /* Appends the leg as a cubic, with handles of the length that makes it a circle's arc where it can be one. */
 static bool append_leg(const lf_map *map, int leg, curve *c)
 {
@@ -56,7 +46,7 @@ static bool append_leg(const lf_map *map, int leg, curve *c)
                     *to = &map->network->vertices[lf_leg_end(map, leg)];
     lf_vec a = lf_vec_load(from->position), d = lf_vec_load(to->position), along = lf_unit(lf_sub(d, a));
     lf_vec out = lf_scale(arrival(map, leg ^ 1), -1), in = arrival(map, leg);
-    double length = lf_distance(a, d), radii[2] = {radius_at_end(map, leg ^ 1), radius_at_end(map, leg)};
+    double length = lf_distance(a, d), radii[2] = {lf_leg_end_radius(map, leg ^ 1), lf_leg_end_radius(map, leg)};
     lf_vec b = lf_step(a, out, 2 * length / (3 + 3 * lf_max(lf_dot(out, along), 0)));
     lf_vec e = lf_step(d, in, -2 * length / (3 + 3 * lf_max(lf_dot(in, along), 0)));
     int pieces = (int)lf_clamp(ceil(8 * length / (radii[0] + radii[1])), 4, 64);
@@ -79,7 +69,7 @@ static bool append_leg(const lf_map *map, int leg, curve *c)
 
 static double length_of(const curve *c)
 {
-    return c->at[c->count - 1].distance;
+    return c->count ? c->at[c->count - 1].distance : 0;
 }
 
 static knot knot_at(const curve *c, double distance)
@@ -117,6 +107,7 @@ static void measure_bend(const curve *c, lf_station *station)
     chords_round(c, station->distance, stride, 3, d);
     station->curvature = 2 * lf_length(lf_cross(d[0], d[1])) /
                          (lf_length(d[0]) * lf_length(d[1]) * lf_length(lf_add(d[0], d[1])) + 1e-300);
+    stride = lf_min(1.5 * stride, length_of(c) / 3);
     chords_round(c, station->distance, stride, 4, d);
     lf_vec before = lf_cross(d[0], d[1]), after = lf_cross(d[1], d[2]);
     double sine = lf_dot(lf_cross(before, after), lf_unit(d[1])), cosine = lf_dot(before, after);
@@ -186,8 +177,7 @@ static bool mark_shared(const lf_map *map, int leg, int at, lf_course *course)
     curve side = {0};
     double reach = 12 * map->network->vertices[lf_leg_start(map, leg)].radius;
     bool ok = true;
-    for (int n = 0; ok && leg >= 0 && n < 256 && (!side.count || length_of(&side) < reach);
-         n++, leg = lf_leg_onward(map, leg))
+    for (int n = 0; ok && leg >= 0 && n < 256 && length_of(&side) < reach; n++, leg = lf_leg_onward(map, leg))
         ok = append_leg(map, leg, &side);
     for (int step = -1; ok && step <= 1; step += 2) {
         bool touching = true;
@@ -222,7 +212,7 @@ bool lf_course_sample(const lf_map *map, const lf_ints *way, double least_step, 
     lf_doubles distances = {0};
     bool ok = way->count > 0 && LF_PUSH(distances, 0);
     for (int i = 0; ok && i < way->count; i++)
-        ok = append_leg(map, way->at[i], &c) && LF_PUSH(distances, length_of(&c));
+        ok = append_leg(map, way->at[i], &c) && c.at && LF_PUSH(distances, length_of(&c));
     if (ok) {
         course->from = lf_leg_start(map, way->at[0]);
         course->to = lf_leg_end(map, way->at[way->count - 1]);

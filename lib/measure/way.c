@@ -44,6 +44,16 @@ int lf_leg_onward(const lf_map *map, int leg)
     return lf_map_degree(map, vertex) != 2 ? -1 : first == (leg ^ 1) ? map->next[first] : first;
 }
 
+double lf_leg_end_radius(const lf_map *map, int leg)
+{
+    const lf_vertex *vertices = map->network->vertices;
+    double radius = vertices[lf_leg_end(map, leg)].radius;
+    bool borrowed = lf_map_degree(map, lf_leg_end(map, leg)) > 2 && lf_leg_onward(map, leg ^ 1) >= 0 &&
+                    lf_distance(lf_vec_load(vertices[lf_leg_start(map, leg)].position),
+                                lf_vec_load(vertices[lf_leg_end(map, leg)].position)) < 4 * radius;
+    return borrowed ? lf_min(radius, vertices[lf_leg_start(map, leg)].radius) : radius;
+}
+
 bool lf_way_of_branch(const lf_branch *branch, lf_ints *way)
 {
     if (!LF_RESIZE(*way, branch->edge_count))

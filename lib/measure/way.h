@@ -35,6 +35,9 @@ int lf_map_degree(const lf_map *map, uint32_t vertex);
 /* The leg that follows, or -1 at an end or a furcation. */
 int lf_leg_onward(const lf_map *map, int leg);
 
+/* A furcation holds its widest branch's radius. Where the next vertex is close, that one has this branch's own. */
+double lf_leg_end_radius(const lf_map *map, int leg);
+
 bool lf_way_of_branch(const lf_branch *branch, lf_ints *way);
 
 /* The shortest way between two points, by their ids. */

@@ -169,8 +169,8 @@ lf_status find_point(const lf_network *network, const char *name, uint32_t *id, 
 {
     for (int rule = 0; rule < 3; rule++) {
         int matches = 0;
-        for (const lf_point *point = network->points; point && point < network->points + network->point_count;
-             point++) {
+        for (size_t p = 0; p < network->point_count; p++) {
+            const lf_point *point = &network->points[p];
             char number[16];
             snprintf(number, sizeof number, "%u", point->id);
             if (*name &&
