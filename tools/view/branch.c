@@ -17,14 +17,13 @@ static json_t *describe_station(const lf_station *station)
                      "greatestWidth", section->greatest_width);
 }
 
-/* A grade that is NaN becomes null. */
+/* A near-occlusion's grades are NaN, and become null. */
 static json_t *describe_narrowing(const lf_narrowing *narrowing)
 {
-    static const char *const findings[] = {"stenosis", "near-occlusion", "gap"};
-    return json_pack("{s:s, s:I, s:I, s:I, s:o?, s:o?}", "finding", findings[narrowing->finding], "first",
-                     (json_int_t)narrowing->first, "narrowest", (json_int_t)narrowing->narrowest, "last",
-                     (json_int_t)narrowing->last, "byDiameter", json_real(narrowing->by_diameter), "byArea",
-                     json_real(narrowing->by_area));
+
+    return json_pack("{s:I, s:I, s:I, s:o?, s:o?}", "first", (json_int_t)narrowing->first, "narrowest",
+                     (json_int_t)narrowing->narrowest, "last", (json_int_t)narrowing->last, "byDiameter",
+                     json_real(narrowing->by_diameter), "byArea", json_real(narrowing->by_area));
 }
 
 static json_t *describe_course(const lf_course *course)
@@ -33,7 +32,8 @@ static json_t *describe_course(const lf_course *course)
     for (size_t s = 0; s < course->station_count; s++)
         stations = append_item(stations, describe_station(&course->stations[s]));
     for (size_t n = 0; n < course->narrowing_count; n++)
-        narrowings = append_item(narrowings, describe_narrowing(&course->narrowings[n]));
+        if (course->narrowings[n].finding != LF_GAP) /* the stations' support shows those */
+            narrowings = append_item(narrowings, describe_narrowing(&course->narrowings[n]));
     return json_pack("{s:f, s:o, s:o}", "length", course->length, "stations", stations, "narrowings", narrowings);
 }
 

@@ -14,7 +14,10 @@ let waiting = 0;
 function enqueue(job: () => Promise<void>): void {
   const count = (more: number): void => void document.body.classList.toggle("busy", (waiting += more) > 0);
   count(1);
-  queue = queue.then(job).catch(complain).finally(() => count(-1));
+  queue = queue
+    .then(job)
+    .catch(complain)
+    .finally(() => count(-1));
 }
 
 /** Says what a click will do. */
@@ -118,18 +121,28 @@ async function reportSaving({ path }: Scan): Promise<void> {
 }
 
 /** Keeps `key` at what `wanted` gives: nothing, if that is null or fails. */
-async function fetchInto<Key extends "course" | "surface">(key: Key, wanted: Promise<(typeof state)[Key]> | null): Promise<void> {
-  change({ [key]: await wanted?.catch(complain) ?? null });
+async function fetchInto<Key extends "course" | "surface">(
+  key: Key,
+  wanted: Promise<(typeof state)[Key]> | null,
+): Promise<void> {
+  change({ [key]: (await wanted?.catch(complain)) ?? null });
 }
 
 export function startFetching(scan: Scan): void {
-  keepFetched(() => [state.network], () => reportSaving(scan));
+  keepFetched(
+    () => [state.network],
+    () => reportSaving(scan),
+  );
   keepFetched(
     () => [state.network, state.branch],
     () => fetchInto("course", state.branch ? fetchCourse(state.branch) : null),
   );
   keepFetched(
     () => [state.network, state.showsSurface],
-    () => fetchInto("surface", state.showsSurface && state.branch ? fetchOutput(".ply", state.branch).then(({ data }) => data) : null),
+    () =>
+      fetchInto(
+        "surface",
+        state.showsSurface && state.branch ? fetchOutput(".ply", state.branch).then(({ data }) => data) : null,
+      ),
   );
 }

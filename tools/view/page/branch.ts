@@ -16,7 +16,13 @@ const span = (): number => plot.clientWidth - LEFT - RIGHT;
 const xAt = (course: Course, distance: number): number => LEFT + (span() * distance) / course.length;
 
 /** Tints each run of stations that passes the test. */
-function shade(pen: Pen, course: Course, height: number, colour: string, test: (station: Station, s: number) => boolean): void {
+function shade(
+  pen: Pen,
+  course: Course,
+  height: number,
+  colour: string,
+  test: (station: Station, s: number) => boolean,
+): void {
   const { stations } = course;
   const edge = (s: number): number => xAt(course, clamp((s - 0.5) / (stations.length - 1), 0, 1) * course.length);
   const path = new Path2D();
@@ -25,11 +31,13 @@ function shade(pen: Pen, course: Course, height: number, colour: string, test: (
 }
 
 function drawMarks(pen: Pen, course: Course, height: number): void {
-  const narrowed = course.narrowings.filter(({ finding }) => finding !== "gap");
+  const { narrowings } = course;
   const upright = (station: Station): Path2D => pathThrough([0, height].map((y) => [xAt(course, station.distance), y]));
   shade(pen, course, height, `${colours.unsupported}60`, (station) => !isSupported(station));
-  shade(pen, course, height, `${colours.stenosis}28`, (_, s) => narrowed.some(({ first, last }) => s >= first && s <= last));
-  for (const { narrowest } of narrowed) stroke(pen, upright(course.stations[narrowest]), colours.stenosis);
+  shade(pen, course, height, `${colours.stenosis}28`, (_, s) =>
+    narrowings.some(({ first, last }) => s >= first && s <= last),
+  );
+  for (const { narrowest } of narrowings) stroke(pen, upright(course.stations[narrowest]), colours.stenosis);
   stroke(pen, upright(stationAtCursor(course)), colours.chosen);
 }
 
@@ -65,17 +73,17 @@ function drawPlot(pen: Pen, course: Course): void {
   fill(pen, pathThrough([...curve("leastWidth"), ...curve("greatestWidth").reverse()]), `${colours.wall}40`);
   stroke(pen, pathThrough(curve("diameter")), colours.wall, 1.5);
   drawMarks(pen, course, height);
-  for (const found of course.narrowings) {
-    const x = xAt(course, stations[found.narrowest].distance);
-    const colour = found.finding === "gap" ? colours.unsupported : colours.stenosis;
-    if (x < plot.clientWidth / 2) write(pen, gradeOf(found), [x + 5, 9], colour);
-    else write(pen, gradeOf(found), [x - 5, 9], colour, "right");
-  }
+  course.narrowings.forEach((found, n) => {
+    const [x, y] = [xAt(course, stations[found.narrowest].distance), 9 + 14 * (n % 2)];
+    if (x < plot.clientWidth - 110) write(pen, gradeOf(found), [x + 5, y], colours.stenosis);
+    else write(pen, gradeOf(found), [x - 5, y], colours.stenosis, "right");
+  });
 }
 
 function goToStation(index: (course: Course) => number): void {
   const { course } = state;
-  if (course) change({ cursor: course.stations[clamp(Math.round(index(course)), 0, course.stations.length - 1)].position });
+  if (course)
+    change({ cursor: course.stations[clamp(Math.round(index(course)), 0, course.stations.length - 1)].position });
 }
 
 export const stepStations = (count: number): void =>
@@ -83,11 +91,15 @@ export const stepStations = (count: number): void =>
 
 export function startBranchStrip(): void {
   for (const canvas of [straight, plot])
-    canvas.onpointermove = ({ offsetX }) => goToStation(({ stations }) => ((offsetX - LEFT) / span()) * (stations.length - 1));
+    canvas.onpointermove = ({ offsetX }) =>
+      goToStation(({ stations }) => ((offsetX - LEFT) / span()) * (stations.length - 1));
   straight.onwheel = ({ deltaY }) => change({ cut: state.cut + clamp(deltaY / 50, -1, 1) * (Math.PI / 18) });
   section.onwheel = plot.onwheel = ({ deltaY }) => stepStations(Math.sign(deltaY));
   let picture: OffscreenCanvas | null = null;
-  watch(() => (picture = state.course && straightened(state.course)), () => [state.course, state.cut, state.window]);
+  watch(
+    () => (picture = state.course && straightened(state.course)),
+    () => [state.course, state.cut, state.window],
+  );
   watch(() => {
     const { course } = state;
     const [above, below, beside] = [straight, plot, section].map(freshPen);

@@ -24,7 +24,14 @@ interface Control {
 
 /** Keys by the name that they are listed under. */
 const KEY_NAMES: Record<string, string> = {
-  ARROWLEFT: "←", ARROWRIGHT: "→", ARROWUP: "↑", ARROWDOWN: "↓", "=": "+", ESCAPE: "Esc", DELETE: "Del", BACKSPACE: "Del",
+  ARROWLEFT: "←",
+  ARROWRIGHT: "→",
+  ARROWUP: "↑",
+  ARROWDOWN: "↓",
+  "=": "+",
+  ESCAPE: "Esc",
+  DELETE: "Del",
+  BACKSPACE: "Del",
 };
 
 function toolControl(tool: Tool, keys: string[], about: string): Control {
@@ -39,11 +46,35 @@ function editControls(): Control[] {
     toolControl("anchor", ["A"], "anchor"),
     toolControl("join", ["J"], "join"),
     toolControl("look", ["L"], "look"),
-    { keys: ["G"], about: "grow", button: "grow", run: () => edit({ action: "grow" }), possible: () => state.network.points.length },
+    {
+      keys: ["G"],
+      about: "grow",
+      button: "grow",
+      run: () => edit({ action: "grow" }),
+      possible: () => state.network.points.length,
+    },
     { keys: ["N"], about: "name", run: nameChosenPoint },
-    { keys: ["Del"], about: "delete", button: "remove", run: () => edit({ action: "remove", point: point() }), possible: point },
-    { keys: ["Ctrl Z"], about: "undo", button: "undo", run: () => edit({ action: "undo" }), possible: () => state.network.undoable },
-    { keys: ["Ctrl Y"], about: "redo", button: "redo", run: () => edit({ action: "redo" }), possible: () => state.network.redoable },
+    {
+      keys: ["Del"],
+      about: "delete",
+      button: "remove",
+      run: () => edit({ action: "remove", point: point() }),
+      possible: point,
+    },
+    {
+      keys: ["Ctrl Z"],
+      about: "undo",
+      button: "undo",
+      run: () => edit({ action: "undo" }),
+      possible: () => state.network.undoable,
+    },
+    {
+      keys: ["Ctrl Y"],
+      about: "redo",
+      button: "redo",
+      run: () => edit({ action: "redo" }),
+      possible: () => state.network.redoable,
+    },
   ];
 }
 
@@ -58,7 +89,11 @@ function viewControls(scan: Scan, panes: Pane[]): Control[] {
     { keys: ["←", "→"], about: "along branch", run: (key) => stepStations(key ? 1 : -1) },
     { keys: ["↑", "↓"], about: "slice", run: (key) => stepSlices(hovered(), key ? -1 : 1) },
     { keys: ["+", "-"], about: "zoom", run: (key) => zoom(panes, hovered(), key ? 1 / 1.5 : 1.5) },
-    { keys: ["1", "2", "3"], about: "3-D from front, side, below", run: (key) => projection.camera.face((["coronal", "sagittal", "axial"] as const)[key]) },
+    {
+      keys: ["1", "2", "3"],
+      about: "3-D from front, side, below",
+      run: (key) => projection.camera.face((["coronal", "sagittal", "axial"] as const)[key]),
+    },
     { keys: ["C"], about: "centre", run: () => panes.forEach(({ camera }) => (camera.centre = state.cursor)) },
     { keys: ["F"], about: "fit", run: () => panes.forEach((pane) => pane.fit()) },
     { keys: ["E"], about: "enlarge", run: () => hovered().enlarge() },
@@ -101,8 +136,8 @@ export function startControls(scan: Scan, panes: Pane[]): void {
   const controls = [...editControls(), ...viewControls(scan, panes)];
   for (const control of controls) {
     const entry = make("span", ` ${control.about}`);
-entry.prepend(...control.keys.map((key) => make("kbd", key)));
-element("keys").append(entry);
+    entry.prepend(...control.keys.map((key) => make("kbd", key)));
+    element("keys").append(entry);
     if (control.button) connectButton(control, element(control.button));
   }
   connectMenus(scan);

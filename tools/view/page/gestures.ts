@@ -64,10 +64,15 @@ function drag(pane: Pane, press: Press, pixel: Pixel, shifted: boolean): void {
   press.last = pixel;
   if (press.point) {
     const position = pane.pick(pixel);
-    if (position) change({ dragged: { ...press.point, position }, point: press.point.id, ...(state.slab ? {} : { cursor: position }) });
+    if (position)
+      change({
+        dragged: { ...press.point, position },
+        point: press.point.id,
+        ...(state.slab ? {} : { cursor: position }),
+      });
   } else if (press.button === RIGHT) dragWindow(x, y);
   else if (press.button !== LEFT || shifted) camera.pan(x, y);
-  else if (camera.axis === null) camera.turn(-x / 150, -y / 150);
+  else if (camera.axis === null) camera.turn(x / 150, y / 150);
   else if (state.tool === "look") look(pane, pixel);
   else camera.pan(x, y);
   change();
@@ -97,7 +102,8 @@ export function zoom(panes: Pane[], pane: Pane, factor: number, pixel?: Pixel): 
   factor = clamp(camera.zoom * factor, 0.25, 100) / camera.zoom;
   camera.centre = step(camera.centre, camera.forward, dot(sub(fixed, camera.centre), camera.forward));
   for (const other of panes)
-    if ((other.camera.axis === null) === (camera.axis === null)) other.camera.magnify(factor, other === pane ? fixed : state.cursor);
+    if ((other.camera.axis === null) === (camera.axis === null))
+      other.camera.magnify(factor, other === pane ? fixed : state.cursor);
   change();
 }
 

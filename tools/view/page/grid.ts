@@ -29,7 +29,9 @@ export class Grid {
     this.gradients = steps.map((_, k) => scale(cross(steps[(k + 1) % 3], steps[(k + 2) % 3]), 1 / volume));
     this.spacing = Math.min(...steps.map(length));
     this.centre = this.toWorld(perAxis((k) => (size[k] - 1) / 2));
-    this.corners = Array.from({ length: 8 }, (_, bits) => this.toWorld(perAxis((k) => ((bits >> k) & 1) * size[k] - 0.5)));
+    this.corners = Array.from({ length: 8 }, (_, bits) =>
+      this.toWorld(perAxis((k) => ((bits >> k) & 1) * size[k] - 0.5)),
+    );
   }
 
   toWorld(index: Vec): Vec {

@@ -7,7 +7,13 @@ import { colours } from "./pen";
 import type { Branch, Point } from "./server";
 import { change, state, watch } from "./state";
 
-function row(mark: string, colour: string, middle: string | HTMLElement, last: string, choose: () => void): HTMLLIElement {
+function row(
+  mark: string,
+  colour: string,
+  middle: string | HTMLElement,
+  last: string,
+  choose: () => void,
+): HTMLLIElement {
   const [item, first] = [make("li"), make("span", mark)];
   first.style.color = colour;
   item.append(first, typeof middle === "string" ? make("span", middle) : middle, make("span", last));
@@ -36,11 +42,15 @@ function branchRow({ id, ends, length, vertices }: Branch): HTMLLIElement {
 function findingRows(): HTMLLIElement[] {
   const { network, course } = state;
   const gaps = network.gaps.map(({ branch, position, length }) =>
-    row("●", colours.unsupported, `unsupported in branch ${branch}`, `${rounded(length)} mm`, () => change({ branch, cursor: position })),
+    row(String(branch), colours.unsupported, "unsupported", `${rounded(length)} mm`, () =>
+      change({ branch, cursor: position }),
+    ),
   );
   const narrowings = course?.narrowings.map((found) => {
     const byArea = found.byArea === null ? "" : `${found.byArea.toFixed(0)} % by area`;
-    return row("●", colours.stenosis, gradeOf(found), byArea, () => change({ cursor: course.stations[found.narrowest].position }));
+    return row(String(state.branch), colours.stenosis, gradeOf(found), byArea, () =>
+      change({ cursor: course.stations[found.narrowest].position }),
+    );
   });
   return [...gaps, ...(narrowings ?? [])];
 }
@@ -57,6 +67,7 @@ function showPoints(): void {
 function markChosen(list: string, items: { id: number }[], chosen: number): void {
   const rows = [...element(list).children];
   rows.forEach((item, index) => item.classList.toggle("chosen", items[index].id === chosen));
+  element(list).querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
 }
 
 export function nameChosenPoint(): void {
@@ -65,8 +76,20 @@ export function nameChosenPoint(): void {
 
 export function startLists(): void {
   watch(showPoints, () => [state.network]);
-  watch(() => element("branches").replaceChildren(...state.network.branches.map(branchRow)), () => [state.network]);
-  watch(() => element("findings").replaceChildren(...findingRows()), () => [state.network, state.course]);
-  watch(() => markChosen("points", state.network.points, state.point), () => [state.network, state.point]);
-  watch(() => markChosen("branches", state.network.branches, state.branch), () => [state.network, state.branch]);
+  watch(
+    () => element("branches").replaceChildren(...state.network.branches.map(branchRow)),
+    () => [state.network],
+  );
+  watch(
+    () => element("findings").replaceChildren(...findingRows()),
+    () => [state.network, state.course],
+  );
+  watch(
+    () => markChosen("points", state.network.points, state.point),
+    () => [state.network, state.point],
+  );
+  watch(
+    () => markChosen("branches", state.network.branches, state.branch),
+    () => [state.network, state.branch],
+  );
 }

@@ -27,7 +27,10 @@ async function start(): Promise<void> {
 
   const panes = ([null, "axial", "coronal", "sagittal"] as const).map((plane) => new Pane(grid, renderer, plane));
   for (const pane of panes) listenToPointer(panes, pane);
-  watch(() => renderer.takeSurface(state.surface).then(() => change(), complain), () => [state.surface]);
+  watch(
+    () => renderer.takeSurface(state.surface).then(() => change(), complain),
+    () => [state.surface],
+  );
   startWindow(renderer);
   startBranchStrip();
   startLists();

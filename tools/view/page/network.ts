@@ -17,7 +17,11 @@ function* placesFacing(position: Vec): Iterable<Place> {
       const [a, b] = [branch.vertices[v - 1], branch.vertices[v]];
       const edge = sub(b.position, a.position);
       const share = clamp(dot(sub(position, a.position), edge) / dot(edge, edge) || 0, 0, 1);
-      yield { branch, position: between(a.position, b.position, share), radius: a.radius + share * (b.radius - a.radius) };
+      yield {
+        branch,
+        position: between(a.position, b.position, share),
+        radius: a.radius + share * (b.radius - a.radius),
+      };
     }
 }
 
@@ -39,7 +43,5 @@ export function outlineOf({ centre, reach }: Station): [number, number][] {
   return reach.map((far, k) => [centre[0] + far * Math.cos(k * turn), centre[1] + far * Math.sin(k * turn)]);
 }
 
-export function gradeOf({ finding, byDiameter }: Narrowing): string {
-  if (finding === "stenosis") return `${byDiameter?.toFixed(0)} % stenosis`;
-  return finding === "gap" ? "occlusion or flow void" : finding;
-}
+export const gradeOf = ({ byDiameter }: Narrowing): string =>
+  byDiameter === null ? "near-occlusion" : `${byDiameter.toFixed(0)} % stenosis`;

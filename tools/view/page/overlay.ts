@@ -23,7 +23,9 @@ const isSeen = (view: View, position: Vec): boolean => Math.abs(view.project(pos
 export function pointsSeen(view: View): Point[] {
   const { network, dragged, showsNetwork } = state;
   const points = showsNetwork ? network.points : [];
-  return points.map((point) => (point.id === dragged?.id ? dragged : point)).filter((point) => isSeen(view, point.position));
+  return points
+    .map((point) => (point.id === dragged?.id ? dragged : point))
+    .filter((point) => isSeen(view, point.position));
 }
 
 /** Adds the part of a line that lies within `depth`. */
@@ -56,8 +58,8 @@ function drawMark(pen: Pen, view: View, position: Vec, text: string, colour: str
 function drawFindings(pen: Pen, view: View): void {
   const { network, course } = state;
   for (const gap of network.gaps) drawMark(pen, view, gap.position, "unsupported", colours.unsupported);
-  for (const found of course?.narrowings ?? [])
-    if (course && found.finding !== "gap")
+  if (course)
+    for (const found of course.narrowings)
       drawMark(pen, view, course.stations[found.narrowest].position, gradeOf(found), colours.stenosis);
 }
 
@@ -77,8 +79,21 @@ function drawPoints(pen: Pen, view: View): void {
 function drawCursor(pen: Pen, { project, depth }: View): void {
   const [x, y] = project(state.cursor);
   const [near, far] = [10, depth ? 20 : 28];
-  for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]])
-    strokeBold(pen, pathThrough([[x + near * dx, y + near * dy], [x + far * dx, y + far * dy]]), colours.cursor, 1);
+  for (const [dx, dy] of [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ])
+    strokeBold(
+      pen,
+      pathThrough([
+        [x + near * dx, y + near * dy],
+        [x + far * dx, y + far * dy],
+      ]),
+      colours.cursor,
+      1,
+    );
 }
 
 function letterOf(direction: Vec): string {
@@ -90,14 +105,21 @@ function drawBearings(pen: Pen, { right, up, width, height, pitch }: Camera): vo
   write(pen, letterOf(up), [width / 2, 10], colours.text, "center");
   write(pen, letterOf(scale(right, -1)), [6, height / 2]);
   const bar = roundStep(Math.min(width / 4, 120) * pitch);
-  strokeBold(pen, pathThrough([[width - 10 - bar / pitch, height - 8], [width - 10, height - 8]]), colours.text, 1.5);
+  strokeBold(
+    pen,
+    pathThrough([
+      [width - 10 - bar / pitch, height - 8],
+      [width - 10, height - 8],
+    ]),
+    colours.text,
+    1.5,
+  );
   write(pen, `${rounded(bar)} mm`, [width - 10, height - 18], colours.text, "right");
 }
 
 export function drawOverlay(pen: Pen, view: View): void {
   if (state.showsNetwork) {
-    if (!(view.depth && state.surface))
-      drawWall(pen, state.network.branches, view, colours.wall);
+    if (!(view.depth && state.surface)) drawWall(pen, state.network.branches, view, colours.wall);
     drawCentrelines(pen, view);
     drawFindings(pen, view);
   }

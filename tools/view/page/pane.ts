@@ -33,16 +33,28 @@ export class Pane {
     title.onclick = () => this.enlarge();
     this.figure.append(this.picture, this.overlay, title);
     new ResizeObserver(() => this.takeSize()).observe(this.figure);
-    watch(() => this.measure());
-    watch(() => this.followCursor(), () => [state.cursor]);
-    watch(() => this.drawPicture(), () => this.pictureInputs());
+
+    watch(
+      () => this.followCursor(),
+      () => [state.cursor],
+    );
+    watch(
+      () => this.drawPicture(),
+      () => this.pictureInputs(),
+    );
     watch(() => drawOverlay(freshPen(this.overlay), this.view));
   }
 
   get view(): View {
     const { camera } = this;
     const depth = camera.axis === null ? state.slab / 2 || 2 * camera.reach : 0;
-    return { camera, project: camera.projector(state.cursor), pitch: camera.pitch, depth, margin: 3 * this.grid.spacing };
+    return {
+      camera,
+      project: camera.projector(state.cursor),
+      pitch: camera.pitch,
+      depth,
+      margin: 3 * this.grid.spacing,
+    };
   }
 
   /** Where a click lands, if in the scan. */
@@ -57,33 +69,27 @@ export class Pane {
     this.figure.classList.add("large");
   }
 
-  private measure(): void {
-    const sizeOf = ({ clientWidth, clientHeight }: Element): number[] => [clientWidth || 1, clientHeight || 1];
-    [this.camera.width, this.camera.height] = sizeOf(this.figure);
-    this.camera.frame = sizeOf(document.querySelector(".large") ?? this.figure);
+  fit(): void {
+    this.camera.fit();
+    this.takeSize();
+  }
+
+  private takeSize(): void {
+    const { camera, figure } = this;
+    camera.width = figure.clientWidth || 1;
+    camera.height = figure.clientHeight || 1;
+    camera.small = camera.axis !== null && !figure.matches(".large");
+    camera.centre = camera.showsPart ? state.cursor : this.grid.centre;
+    change();
   }
 
   /** A pane that shows only a part of the scan keeps the cursor in sight, but never moves under the pointer. */
   private followCursor(): void {
     const { camera } = this;
-    const large = this.figure.matches(".large");
     const [x, y] = camera.projector(state.cursor)(state.cursor);
-    const astray = Math.max(Math.abs(x / camera.width - 0.5), Math.abs(y / camera.height - 0.5)) > (large ? 0.48 : 0.2);
-    if (large && camera.zoom <= 1) return;
-    if (astray && !this.overlay.matches(":hover")) camera.centre = state.cursor;
-  }
-
-  /** Unzoomed, the large pane shows the whole scan. */
-  private takeSize(): void {
-    const { camera } = this;
-    if (!this.figure.matches(".large")) camera.centre = state.cursor;
-    else if (camera.zoom === 1) camera.centre = this.grid.centre;
-    change();
-  }
-
-  fit(): void {
-    this.camera.fit();
-    this.takeSize();
+    const astray = Math.max(Math.abs(x / camera.width - 0.5), Math.abs(y / camera.height - 0.5));
+    if (camera.showsPart && astray > (camera.small ? 0.2 : 0.48) && !this.overlay.matches(":hover"))
+      camera.centre = state.cursor;
   }
 
   private pictureInputs(): unknown[] {
@@ -109,6 +115,7 @@ export class Pane {
     picture.width = Math.ceil(camera.width * resolution);
     picture.height = Math.ceil(camera.height * resolution);
     this.renderer.draw(camera, picture);
-    if (camera.axis === null) this.millisecondsPerPixel = (performance.now() - start) / (picture.width * picture.height);
+    if (camera.axis === null)
+      this.millisecondsPerPixel = (performance.now() - start) / (picture.width * picture.height);
   }
 }

@@ -58,7 +58,13 @@ export function fill(pen: Pen, path: Path2D, colour: string): void {
   pen.fill(path);
 }
 
-export function write(pen: Pen, text: string, [x, y]: Pixel, colour = colours.text, align: CanvasTextAlign = "left"): void {
+export function write(
+  pen: Pen,
+  text: string,
+  [x, y]: Pixel,
+  colour = colours.text,
+  align: CanvasTextAlign = "left",
+): void {
   pen.textAlign = align;
   pen.strokeStyle = "#000000c0";
   pen.lineWidth = 3;

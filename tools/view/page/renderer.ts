@@ -133,8 +133,27 @@ export class Renderer {
     const toWorld = state.slab
       ? paneToWorld(camera, state.cursor, state.slab / 2)
       : paneToWorld(camera, camera.centre, camera.reach);
-    const indexToTexture = inverse(matrixOf([[x, 0, 0], [0, y, 0], [0, 0, z]], [-0.5, -0.5, -0.5]));
-    painter.matrix = product(matrixOf([[2, 0, 0], [0, 2, 0], [0, 0, 0]], [-1, -1, 0]), indexToTexture);
+    const indexToTexture = inverse(
+      matrixOf(
+        [
+          [x, 0, 0],
+          [0, y, 0],
+          [0, 0, z],
+        ],
+        [-0.5, -0.5, -0.5],
+      ),
+    );
+    painter.matrix = product(
+      matrixOf(
+        [
+          [2, 0, 0],
+          [0, 2, 0],
+          [0, 0, 0],
+        ],
+        [-1, -1, 0],
+      ),
+      indexToTexture,
+    );
     painter.customSliceShader = projection;
     projection?.use(gl);
     const toTexture = product(indexToTexture, product(inverse(this.indexToWorld), toWorld));

@@ -63,9 +63,8 @@ export interface Station {
   greatestWidth: number;
 }
 
-/** As lf_narrowing. */
+/** As lf_narrowing. One without grades is a near-occlusion. */
 export interface Narrowing {
-  finding: "stenosis" | "near-occlusion" | "gap";
   first: number;
   narrowest: number;
   last: number;

@@ -9,7 +9,16 @@ export type Tool = "outlet" | "inlet" | "anchor" | "join" | "look";
 export type Window = readonly [number, number];
 
 const initial = {
-  network: { points: [], branches: [], gaps: [], lumen: 0, background: 0, undoable: 0, redoable: 0, touched: 0 } as Network,
+  network: {
+    points: [],
+    branches: [],
+    gaps: [],
+    lumen: 0,
+    background: 0,
+    undoable: 0,
+    redoable: 0,
+    touched: 0,
+  } as Network,
   /** The ids of the chosen point and branch, or 0. */
   point: 0,
   branch: 0,

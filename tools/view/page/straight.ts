@@ -63,7 +63,8 @@ export function drawSection(pen: Pen, course: Course): void {
     outline.closePath();
     stroke(pen, outline, isSupported(station) ? colours.wall : colours.unsupported, 1.5);
   }
-  const onCut = (share: number): Pixel => toPixel([share * half * Math.cos(state.cut), share * half * Math.sin(state.cut)]);
+  const onCut = (share: number): Pixel =>
+    toPixel([share * half * Math.cos(state.cut), share * half * Math.sin(state.cut)]);
   for (const end of [1, -1]) stroke(pen, pathThrough([onCut(0.85 * end), onCut(1.5 * end)]), colours.cursor);
   const doubt = !isSupported(station) ? "unsupported" : station.shared ? "near a furcation" : "";
   write(pen, `⌀ ${rounded(station.diameter)} mm   ${rounded(station.area)} mm²`, [6, 11], "#fff");

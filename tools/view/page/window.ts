@@ -40,7 +40,7 @@ function windowOfVoxels({ voxels, layout }: Grid): Window {
 export function chooseWindow(grid: Grid): void {
   const { lumen, background } = state.network;
   const contrast = lumen - background;
-  change({ window: contrast ? [background - 0.1 * contrast, lumen + 0.5 * contrast] : windowOfVoxels(grid) });
+  change({ window: contrast ? [background - 0.1 * contrast, lumen + 0.7 * contrast] : windowOfVoxels(grid) });
 }
 
 /** While the window keeps changing, a filter on the panes' pictures stands in for the renderer's slower pass. */
