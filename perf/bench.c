@@ -8,7 +8,8 @@
 
 static void bench_input(const settings *s, const input *in)
 {
-    bench_library(s, in, bench_command(s, in));
+    if (!s->only_outputs) bench_library(s, in, bench_command(s, in));
+bench_outputs(s, in);
 }
 
 static void bench_phantom(const settings *s, const char *kind, int seed)
@@ -34,8 +35,7 @@ static void bench_all(const settings *s, const char **files, int seed)
     static const char *const kinds[] = {"small-tree", "carotid", "tree", "large-tree"};
     for (size_t k = 0; !files && k < sizeof kinds / sizeof *kinds; k++)
         bench_phantom(s, kinds[k], seed);
-    if (!files)
-        bench_scaling(s);
+    if (!files && !s->only_outputs) bench_scaling(s);
     for (; files && files[0] && files[1]; files += 2) {
         input in = {.name = files[0]};
         snprintf(in.volume, sizeof in.volume, "%s", files[0]);
@@ -48,7 +48,7 @@ int main(int argc, const char **argv)
 {
     static char folder[] = "/tmp/lumenfit-bench-XXXXXX";
     static const char *json;
-    static settings s = {LF_DEVICE_AUTO, 5, NULL, LUMENFIT_COMMAND, folder};
+    static settings s = {LF_DEVICE_AUTO, 5, 0, NULL, LUMENFIT_COMMAND, folder};
     int seed = 3, count = 0;
     pin_pocl_threads();
     struct poptOption table[] = {
@@ -56,7 +56,8 @@ int main(int argc, const char **argv)
         {"repeats", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &s.repeats, 0, "each time is the median of so many",
          "N"},
         {"seed", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &seed, 0, "for the phantoms", "N"},
-        {"vmtk", 0, POPT_ARG_STRING, &s.vmtk, 0, "a Python that has VMTK, to time it too", "PYTHON"},
+        {"outputs", 0, POPT_ARG_NONE, &s.only_outputs, 0, "time only what is made from a network", NULL},
+{"vmtk", 0, POPT_ARG_STRING, &s.vmtk, 0, "a Python that has VMTK, to time it too", "PYTHON"},
         {"command", 0, POPT_ARG_STRING, &s.command, 0, "the lumenfit to time (default: this build's)", "PATH"},
         {"json", 0, POPT_ARG_STRING, &json, 0, "also write the figures here", "FILE"},
         POPT_AUTOHELP POPT_TABLEEND};

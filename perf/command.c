@@ -27,7 +27,7 @@ static double run(const char *const *argv, const char *log)
     return WIFEXITED(status) && (WEXITSTATUS(status) == 0 || WEXITSTATUS(status) == 3) ? lf_now() - start : 0;
 }
 
-static double median_time(const settings *s, const char *const *argv)
+double time_command(const settings *s, const char *const *argv)
 {
     double times[MAX_REPEATS];
     run(argv, "/dev/null");
@@ -61,19 +61,19 @@ double bench_command(const settings *s, const input *in)
     /* GNU time reports the peak, since a child of this process would start with this one's. */
     const char *timed[] = {"time",     "-f", "peak %M", s->command, "extract", in->volume,
                            in->points, "-o", output,    "-d",       device,    NULL};
-    double seconds = median_time(s, timed + 3);
+    double seconds = time_command(s, timed + 3);
     record(in->name, "command", 1e3 * seconds, "ms");
     if (run(timed, log) > 0)
         record(in->name, "command, peak memory", number_after(log, "peak") * 1024 / 1e6, "MB");
     record(in->name, "command, warm start",
-           1e3 * median_time(
+           1e3 * time_command(
                      s, (const char *[]){s->command, "extract", in->volume, output, "-o", again, "-d", device, NULL}),
            "ms");
     record(in->name, "command, reference back end",
-           1e3 * median_time(s, (const char *[]){s->command, "extract", in->volume, in->points, "-o", again, "-d",
+           1e3 * time_command(s, (const char *[]){s->command, "extract", in->volume, in->points, "-o", again, "-d",
                                                  "reference", NULL}),
            "ms");
-    double gzip = median_time(s, (const char *[]){"gzip", "-dc", in->volume, NULL});
+    double gzip = time_command(s, (const char *[]){"gzip", "-dc", in->volume, NULL});
     if (gzip > 0) {
         record(in->name, "gzip -dc", 1e3 * gzip, "ms");
         record(in->name, "command over gzip -dc", seconds / gzip, "times");

@@ -9,5 +9,6 @@
 #include <lumenfit/measure.h>
 #include <lumenfit/phantom.h>
 #include <lumenfit/straighten.h>
+#include <lumenfit/surface.h>
 
 #endif
