@@ -2,9 +2,9 @@
 #include "lib/network/json.h"
 
 #include "lib/base/error.h"
+#include "lib/base/words.h"
 
 #include <string.h>
-#include <strings.h>
 
 #define MAX_FILE_SIZE ((size_t)128 << 20)
 
@@ -22,7 +22,7 @@ lf_status lf_json_choice(const json_t *object, const char *key, const char *cons
     const char *text = json_is_string(value) ? json_string_value(value) : "";
     char choices[128] = "";
     for (int w = 0; w < count; w++) {
-        if (strcasecmp(text, words[w]) == 0) {
+        if (lf_is_one_of(text, words[w])) {
             *out = w;
             return LF_OK;
         }

@@ -40,8 +40,9 @@ static lf_status read_file(const char *path, const lf_network_options *options, 
     lf_file file = {0};
     lf_status status = lf_file_open(path, &file, err);
     if (status == LF_OK)
-        status = is_json(file.bytes) ? lf_parse_json(file.bytes, out, source, err)
-                                     : read_table(file.bytes, path, options, out, source, err);
+        status = is_json(file.bytes) || lf_has_ending(path, ".json")
+                     ? lf_parse_json(file.bytes, out, source, err)
+                     : read_table(file.bytes, path, options, out, source, err);
     if (status != LF_OK)
         lf_explain_within(err, path);
     lf_file_close(&file);

@@ -10,6 +10,8 @@
 
 #define MAX_ROWS (2 * LF_MAX_POINTS) /* titles, comments and unplaced points included */
 #define TRIAL_ROWS 300
+#define NO "0|0.0|0,0|false|no"
+#define YES "1|1.0|1,0|true|yes"
 
 typedef struct {
     lf_cells cells;
@@ -23,7 +25,7 @@ typedef struct {
 static bool is_remark(const lf_cells *cells, const lf_row *row)
 {
     const char *first = lf_cell(cells, row, 0);
-    return first[0] == '#' || strncmp(first, "```", 3) == 0;
+    return first[0] == '#' || strncmp(first, "```", 3) == 0 || strstr(lf_cell(cells, row, 1), "---");
 }
 
 /* Counts the cells that are numbers, and gives the columns of the last three. */
@@ -154,8 +156,13 @@ static lf_status read_bare_row(reader *r, const lf_row *row, double position[3],
 
 static lf_status read_role(const reader *r, const lf_row *row, lf_role *role, lf_error *err)
 {
-    const char *name = lf_cell(&r->cells, row, r->columns.role);
-    *role = lf_is_one_of(lf_cell(&r->cells, row, r->columns.selected), "0|0.0|false|no") ? LF_INLET : LF_OUTLET;
+    const char *name = lf_cell(&r->cells, row, r->columns.role),
+               *selected = lf_cell(&r->cells, row, r->columns.selected);
+    if (!lf_is_one_of(selected, NO "|" YES "|"))
+        return LF_FAIL(err, LF_ERR_FORMAT,
+                       "column %d says whether the point is selected, and must be 0 or 1, not \"%.40s\"",
+                       r->columns.selected + 1, selected);
+    *role = lf_is_one_of(selected, NO) ? LF_INLET : LF_OUTLET;
     for (int k = 0; k < LF_COUNT(lf_role_names); k++)
         if (lf_is_one_of(name, lf_role_names[k])) {
             *role = (lf_role)k;
@@ -183,7 +190,7 @@ static lf_status read_headed_row(reader *r, const lf_row *row, double position[3
 
 static bool is_unplaced(const reader *r, const lf_row *row)
 {
-    return lf_is_one_of(lf_cell(&r->cells, row, r->columns.defined), "0|0.0|false|no") ||
+    return lf_is_one_of(lf_cell(&r->cells, row, r->columns.defined), NO) ||
            lf_is_one_of(lf_cell(&r->cells, row, r->columns.status), "0|1|3");
 }
 

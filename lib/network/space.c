@@ -56,12 +56,13 @@ static double fit_of(const lf_point *points, int count, lf_space space, const lf
     return best;
 }
 
-/* Nearly all of the points must do far better in another space than half of them do in RAS. */
+/* Nearly all of the points must do far better in another space than half of them do in RAS. A single one is more often
+ * there by chance. */
 static lf_status check_ras(const lf_point *points, int count, const lf_volume *volume, lf_error *err)
 {
     double lps = fit_of(points, count, LF_SPACE_LPS, volume, 0.2),
            voxel = fit_of(points, count, LF_SPACE_VOXEL, volume, 0.2);
-    if (lf_max(lps, voxel) <= 2 * fit_of(points, count, LF_SPACE_RAS, volume, 0.4))
+    if (lf_max(lps, voxel) <= (count > 1 ? 2 : 4) * fit_of(points, count, LF_SPACE_RAS, volume, 0.4))
         return LF_OK;
     return LF_FAIL(err, LF_ERR_ARGUMENT,
                    "these points miss the vessels as RAS, but would hit them as %s; say which they are, with --space "

@@ -203,9 +203,10 @@ lf_status lf_encode_nifti(const lf_volume *volume, lf_bytes *out, lf_error *err)
 {
     nifti_1_header raw = make_header(&volume->layout);
     size_t offset = (size_t)raw.vox_offset, size = lf_byte_count(&volume->layout);
-    *out = (lf_bytes){calloc(offset + size, 1), offset + size};
+    *out = (lf_bytes){lf_alloc_large(offset + size), offset + size};
     if (!out->data)
         return LF_NO_MEMORY(err);
+    memset(out->data, 0, offset);
     memcpy(out->data, &raw, sizeof raw);
     memcpy(out->data + offset, volume->voxels, size);
     return LF_OK;

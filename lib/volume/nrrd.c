@@ -18,11 +18,11 @@ static const int types[] = {
 static lf_status parse_fields(lf_bytes text, Nrrd *nrrd, NrrdIoState *io, lf_error *err)
 {
     enum { REQUIRED = 4 };
-    static const char *const keys[] = {"type",         "dimension",   "sizes",           "encoding",
-                                       "endian",       "space",       "space dimension", "space directions",
-                                       "space origin", "space units", "spacings",        "axis mins",
-                                       "axis maxs",    "centers",     "centerings",      "units",
-                                       "kinds",        "line skip",   "byte skip"};
+    static const char *const keys[] = {"type",         "dimension",  "sizes",           "encoding",
+                                       "endian",       "space",      "space dimension", "space directions",
+                                       "space origin", "spacings",   "axis mins",       "axis maxs",
+                                       "centers",      "centerings", "kinds",           "line skip",
+                                       "byte skip"};
     for (int k = 0; k < LF_COUNT(keys); k++) {
         lf_field field;
         if (!lf_find_field(text, ':', keys[k], &field)) {
@@ -68,8 +68,23 @@ static lf_status take_shape(const Nrrd *nrrd, unsigned axes[4], lf_header *heade
     return LF_OK;
 }
 
+/* The length of unit number `index` in a list such as "mm" "mm" "s". Teem's own parser leaks on a stray quote. */
+static double take_unit(const char *list, unsigned index, lf_header *header)
+{
+    char name[32] = "";
+    for (unsigned k = 0; k <= index; k++) {
+        list += strspn(list, " \t");
+        bool quoted = *list == '"';
+        size_t length = strcspn(list + quoted, quoted ? "\"" : " \t");
+        snprintf(name, sizeof name, "%.*s", (int)length, list + quoted);
+        list += quoted + length;
+        list += *list != 0;
+    }
+    return lf_take_unit(header, name);
+}
+
 /* As in ITK, a space that is not anatomical is taken as LPS. */
-static void take_geometry(const Nrrd *nrrd, unsigned axes[4], lf_header *header)
+static void take_geometry(lf_bytes text, const Nrrd *nrrd, unsigned axes[4], lf_header *header)
 {
     bool oriented = nrrd->spaceDim >= 3 && !isnan(nrrd->axis[axes[0]].spaceDirection[0]);
     double origin[3] = {nrrd->spaceOrigin[0], nrrd->spaceOrigin[1], nrrd->spaceOrigin[2]};
@@ -77,6 +92,10 @@ static void take_geometry(const Nrrd *nrrd, unsigned axes[4], lf_header *header)
         nrrdOriginCalculate(nrrd, axes, 3, nrrdCenterCell, origin);
     if (!oriented)
         lf_warn_unoriented(header);
+    lf_field units;
+    bool of_space = lf_find_field(text, ':', "space units", &units);
+    if (!of_space)
+        lf_find_field(text, ':', "units", &units);
     lf_vec factors;
     for (int row = 0; row < 3; row++) {
         const NrrdAxisInfo *own = &nrrd->axis[axes[row]];
@@ -85,8 +104,7 @@ static void take_geometry(const Nrrd *nrrd, unsigned axes[4], lf_header *header)
         if (!oriented && !isnan(own->spacing))
             header->layout.to_world[row][row] = own->spacing;
         header->layout.to_world[row][3] = isnan(origin[row]) ? 0 : origin[row];
-        const char *unit = nrrd->spaceUnits[row] ? nrrd->spaceUnits[row] : own->units ? own->units : "";
-        factors.v[row] = lf_take_unit(header, unit);
+        factors.v[row] = take_unit(units.text, of_space ? (unsigned)row : axes[row], header);
     }
     bool right = nrrd->space == nrrdSpaceRightAnteriorSuperior || nrrd->space == nrrdSpaceRightAnteriorSuperiorTime;
     bool anterior =
@@ -123,7 +141,7 @@ static lf_status read_fields(lf_bytes text, lf_header *header, lf_error *err)
     if (status == LF_OK)
         status = take_shape(nrrd, axes, header, err);
     if (status == LF_OK) {
-        take_geometry(nrrd, axes, header);
+        take_geometry(text, nrrd, axes, header);
         status = take_storage(io, header, err);
     }
     if (io)
