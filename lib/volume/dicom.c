@@ -1,5 +1,4 @@
-/* DICOM, by way of the NIfTI files that dcm2niix writes into a private temporary folder. It names them
- * NUMBER_DESCRIPTION, and puts a resampled copy beside one whose slices are tilted or unevenly spaced. */
+/* DICOM, by way of the NIfTI files, named NUMBER_DESCRIPTION, that dcm2niix writes into a private temporary folder. */
 #include "lib/base/array.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
@@ -18,7 +17,7 @@ extern char **environ;
 
 typedef struct {
     char name[NAME_MAX + 1], file[NAME_MAX + 1];
-    bool tilted, uneven;
+
     int64_t size[3], frames;
 } series;
 
@@ -47,15 +46,16 @@ static lf_status run_converter(conversion *job, const char *path, bool folder, l
     char source[PATH_MAX]; /* absolute, so never taken for an option */
     if (!realpath(path, source))
         return LF_FAIL(err, LF_ERR_IO, "cannot open it (%s)", strerror(errno));
-    char *arguments[] = {"dcm2niix",         "-g", "i",     "-b", "n",         "-z",   "n", "-x", "i", "-y", "n", "-s",
-                         folder ? "n" : "y", "-f", "%s_%d", "-o", job->folder, source, NULL};
+    char *arguments[] = {"dcm2niix",         "-g", "i", "-b", "n",     "-z", "n",         "-x",   "i", "-y", "n", "-s",
+                         folder ? "n" : "y", "-v", "1", "-f", "%s_%d", "-o", job->folder, source, NULL};
     posix_spawn_file_actions_t actions;
     if (posix_spawn_file_actions_init(&actions) != 0)
         return LF_NO_MEMORY(err);
     pid_t child;
-    int fault = 0;
-    for (int stream = 0; stream <= STDERR_FILENO && !fault; stream++)
-        fault = posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+    int fault =
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path_of(job, "log").text, O_WRONLY | O_CREAT, 0600);
+    if (!fault)
+        fault = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     if (!fault)
         fault = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -69,21 +69,14 @@ static lf_status run_converter(conversion *job, const char *path, bool folder, l
     return LF_OK;
 }
 
-static bool cut_ending(char *name, const char *ending)
-{
-    bool found = lf_has_ending(name, ending);
-    if (found)
-        name[strlen(name) - strlen(ending)] = 0;
-    return found;
-}
-
-/* Lists a converted file if it is a volume, in place of a less corrected form of it. */
+/* Lists a converted file if it is a volume, and no resampled copy of another. */
 static lf_status note_file(conversion *job, const char *name, lf_error *err)
 {
+    if (!lf_has_ending(name, ".nii") || lf_has_ending(name, "_Eq_1.nii") || lf_has_ending(name, "_Tilt_1.nii"))
+        return LF_OK;
     lf_file file = {0};
     lf_header header = {0};
-    bool volume = lf_has_ending(name, ".nii") &&
-                  lf_file_open(path_of(job, name).text, &file, &job->passed_over) == LF_OK &&
+    bool volume = lf_file_open(path_of(job, name).text, &file, &job->passed_over) == LF_OK &&
                   lf_parse_nifti(file.bytes, name, LF_TRANSFORM_AUTO, &header, &job->passed_over) == LF_OK;
     lf_file_close(&file);
     if (!volume)
@@ -91,17 +84,9 @@ static lf_status note_file(conversion *job, const char *name, lf_error *err)
     series one = {.frames = header.frames};
     memcpy(one.size, header.layout.size, sizeof one.size);
     snprintf(one.file, sizeof one.file, "%s", name);
-    snprintf(one.name, sizeof one.name, "%s", name);
-    cut_ending(one.name, ".nii");
-    one.uneven = cut_ending(one.name, "_Eq_1");
-    one.tilted = cut_ending(one.name, one.uneven ? "_Tilt" : "_Tilt_1");
-    while (cut_ending(one.name, "_"))
-        ;
-    LF_EACH (series, other, job->found)
-        if (strcmp(other->name, one.name) == 0) {
-            *other = one.tilted + one.uneven > other->tilted + other->uneven ? one : *other;
-            return LF_OK;
-        }
+    int length = (int)(strlen(name) - strlen(".nii"));
+    length -= length > 0 && name[length - 1] == '_'; /* there is no description */
+    snprintf(one.name, sizeof one.name, "%.*s", length, name);
     return LF_PUSH(job->found, one) ? LF_OK : LF_NO_MEMORY(err);
 }
 
@@ -162,28 +147,43 @@ static lf_status ask_for_series(const conversion *job, const lf_volume_options *
     return LF_ERR_ARGUMENT;
 }
 
+static lf_status read_converted(const char *path, const char *log, int64_t frame, lf_volume **out, lf_error *err)
+{
+    const bool irregular = lf_slices_are_irregular(log, path);
+    lf_file file;
+    lf_header header = {0};
+    lf_volume *volume = NULL;
+    LF_TRY(lf_file_open(path, &file, err));
+    lf_status status =
+        lf_parse_nifti(file.bytes, path, irregular ? LF_TRANSFORM_QFORM : LF_TRANSFORM_AUTO, &header, err);
+    header.format = "DICOM";
+    if (status == LF_OK)
+        status = lf_load_voxels(&file, &header, frame, &volume, err);
+    lf_file_close(&file);
+    if (status == LF_OK && irregular)
+        status = lf_place_slices(log, path, volume, err);
+    if (status == LF_OK)
+        *out = volume;
+    else
+        lf_volume_free(volume);
+    return status;
+}
+
 static lf_status read_series(const conversion *job, const lf_volume_options *options, lf_volume **out, lf_error *err)
 {
     const series *chosen = find_series(job, options->series);
     if (!chosen)
         return ask_for_series(job, options, err);
     lf_file file;
-    lf_header header = {0};
-    LF_TRY(lf_file_open(path_of(job, chosen->file).text, &file, err));
-    /* When dcm2niix 1.0.20220720 evens out oblique slices, it leaves the sform wrong. */
-    lf_status status =
-        lf_parse_nifti(file.bytes, chosen->file, chosen->uneven ? LF_TRANSFORM_QFORM : LF_TRANSFORM_AUTO, &header, err);
-    header.format = "DICOM";
-    if (chosen->tilted)
-        lf_warn(header.warning, "the gantry was tilted, so dcm2niix resampled the slices");
-    if (chosen->uneven)
-        lf_warn(header.warning,
-                "the slices are unevenly spaced or some are missing, so dcm2niix interpolated between them");
-    if (WEXITSTATUS(job->ending))
-        lf_warn(header.warning, "dcm2niix could not convert every file (status %d)", WEXITSTATUS(job->ending));
-    if (status == LF_OK)
-        status = lf_load_voxels(&file, &header, options->frame, out, err);
+    lf_text log = {0};
+    LF_TRY(lf_file_open(path_of(job, "log").text, &file, err));
+    lf_text_bytes(&log, file.bytes.data, file.bytes.size);
     lf_file_close(&file);
+    lf_status status = log.failed ? LF_NO_MEMORY(err)
+                                  : read_converted(path_of(job, chosen->file).text, log.at, options->frame, out, err);
+    if (status == LF_OK && WEXITSTATUS(job->ending))
+        lf_warn((*out)->warning, "dcm2niix could not convert every file (status %d)", WEXITSTATUS(job->ending));
+    free(log.at);
     return status;
 }
 

@@ -85,6 +85,10 @@ lf_status lf_encode_nrrd(const lf_volume *volume, lf_bytes *out, lf_error *err);
 bool lf_is_metaimage(lf_bytes file);
 lf_status lf_parse_metaimage(lf_bytes file, const char *path, lf_header *header, lf_error *err);
 
+/* slices.c: `log` is dcm2niix's, and `file` the path of a NIfTI file that it wrote. `volume` was read by its qform. */
+bool lf_slices_are_irregular(const char *log, const char *file);
+lf_status lf_place_slices(const char *log, const char *file, lf_volume *volume, lf_error *err);
+
 bool lf_is_dicom(lf_bytes file);
 lf_status lf_read_dicom(const char *path, bool folder, const lf_volume_options *options, lf_volume **out,
                         lf_error *err);

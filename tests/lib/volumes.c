@@ -122,11 +122,30 @@ static void the_frame_is_chosen_as_itk_does(void)
     file.header.sform_code = 2;
     MUST(read_bytes(&file, sizeof file));
     CU_ASSERT(last->layout.to_world[0][3] == -50);
+    lf_volume_free(last);
+    MUST(lf_volume_read_with("v.nii", &(lf_volume_options){.transform = LF_TRANSFORM_SFORM}, &last, &err));
+    CU_ASSERT(last->layout.to_world[0][3] == 10 && !last->warning[0]);
     file.header.sform_code = file.header.qform_code = 0;
     file.header.xyzt_units = NIFTI_UNITS_METER;
     MUST(read_bytes(&file, sizeof file));
     CU_ASSERT(last->layout.to_world[0][0] == -2000 && last->layout.to_world[2][2] == 4000);
     CONTAINS(lf_volume_get_warning(last), "no orientation");
+}
+
+static void a_frame_of_a_gzipped_pair_is_read(void)
+{
+    small_file file = plain_file();
+    memcpy(file.header.dim, (short[]){4, 5, 2, 3, 2}, 5 * sizeof(short));
+    file.header.magic[1] = 'i';
+    file.header.vox_offset = 0;
+    lf_bytes voxels = gzipped(file.voxels, sizeof file.voxels);
+    MUST(lf_file_write("P.HDR", &file.header, sizeof file.header, &err));
+    MUST(lf_file_write("P.IMG.GZ", voxels.data, voxels.size, &err));
+    free(voxels.data);
+    lf_volume *volume;
+    MUST(lf_volume_read_with("P.IMG.GZ", &(lf_volume_options){.frame = 1}, &volume, &err));
+    CU_ASSERT(memcmp(volume->voxels, file.voxels + VOXELS / 2, sizeof file.voxels / 2) == 0);
+    lf_volume_free(volume);
 }
 
 static void bad_headers_are_named(void)
@@ -182,5 +201,5 @@ static void voxels_that_are_not_numbers_are_counted(void)
 }
 
 SUITE(volumes, TEST(every_type_and_orientation_comes_back), TEST(big_endian_nifti_2_and_several_gzip_members_are_read),
-      TEST(the_frame_is_chosen_as_itk_does), TEST(bad_headers_are_named), TEST(no_cut_or_damaged_file_passes),
-      TEST(voxels_that_are_not_numbers_are_counted));
+      TEST(the_frame_is_chosen_as_itk_does), TEST(a_frame_of_a_gzipped_pair_is_read), TEST(bad_headers_are_named),
+      TEST(no_cut_or_damaged_file_passes), TEST(voxels_that_are_not_numbers_are_counted));

@@ -78,8 +78,25 @@ static void mistakes_in_the_arguments_give_2(void)
     RUNS("lumenfit " EXTRACT "-o a.json --device gpu", 2, "--device gpu");
     RUNS("lumenfit " EXTRACT "-o a.json --lambda much", 2, "much");
     RUNS("lumenfit " EXTRACT "-o a.json --rmin 1", 2, "--model paper");
+    RUNS("lumenfit " EXTRACT "-o a.json --space up", 2, "--space up: expected ras|lps|voxel");
+    RUNS("lumenfit " EXTRACT "-o a.json --frame -1", 2, "--frame -1");
     RUNS("lumenfit phantom curve -o p --spacing 1,2", 2, "--spacing 1,2");
     RUNS("lumenfit phantom spiral -o p", 1, "no phantom called");
+}
+
+static void info_describes_any_input(void)
+{
+    RUNS("lumenfit phantom fork -o p && lumenfit info p/truth.json", 0, "network  3 branches");
+    write_text("s.nrrd", "NRRD0004\ntype: uchar\ndimension: 4\nsizes: 2 2 2 2\nspace: LPS\nspace origin: (1,2,3)\n"
+                         "space directions: (0,2,0) (2,0,0) (0,0,-3) none\nencoding: raw\n\nabcdefghABCDEFGH");
+    RUNS("lumenfit info s.nrrd", 0, "2 x 2 x 2 voxels, uint8\nspacing  2 x 2 x 3 mm\naxes     towards PLI\n");
+    CONTAINS(read_text("output"), "frames   2: this is a 4-D series");
+    RUNS("lumenfit info s.nrrd --frame 1", 0, "values   65 to 72");
+    write_text("i.csv", "i,j,k,name\n1,0,5,M1\n");
+    RUNS("lumenfit info i.csv", 0, "shown in voxel indices");
+    RUNS("lumenfit info s.nrrd i.csv | tr -s ' '", 0,
+         "1 inlet -1.0000 -4.0000 -12.0000 voxel 1.0 0.0 5.0 (outside) M1");
+    RUNS("lumenfit info absent i.csv", 1, "points   1");
 }
 
 static void the_other_commands_work(void)
@@ -94,4 +111,5 @@ static void the_other_commands_work(void)
 
 SUITE(command, TEST(a_phantom_is_written_and_extracted), TEST(points_are_added_to_a_result),
       TEST(without_opencl_the_reference_is_used), TEST(an_unsupported_branch_is_written_and_named),
-      TEST(failures_leave_files_alone), TEST(mistakes_in_the_arguments_give_2), TEST(the_other_commands_work));
+      TEST(failures_leave_files_alone), TEST(mistakes_in_the_arguments_give_2), TEST(info_describes_any_input),
+      TEST(the_other_commands_work));
