@@ -6,6 +6,7 @@ import json
 import struct
 import zlib
 from pathlib import Path
+from typing import Any
 
 VOXELS = bytes(range(96))  # 2 x 3 x 4 x 2 shorts
 
@@ -28,7 +29,7 @@ def nifti_2() -> bytes:
 
 
 def nrrd(grid: str, storage: str, data: bytes) -> bytes:
-    return f"NRRD0004\n# a remark\ntype: short\n{grid}\nendian: big\nkey:=value\nencoding: {storage}\n\n".encode() + data
+    return f"NRRD0004\n# note\ntype: short\n{grid}\nendian: big\nkey:=value\nencoding: {storage}\n\n".encode() + data
 
 
 def metaimage(axes: int, storage: str, data: bytes, file: str = "LOCAL") -> bytes:
@@ -53,7 +54,7 @@ STORAGES = [
     ("ascii", DIGITS),
     ("raw\ndata file: input.img", b""),
 ]
-PLACES = [{"position": [1, 2, z], "label": "a"} for z in range(4)]
+PLACES: list[dict[str, Any]] = [{"position": [1, 2, z], "label": "a"} for z in range(4)]
 NETWORK = {
     "format": "lumenfit-network", "version": 1, "space": "LPS", "model": "paper", "imaging": {"noise": 1},
     "points": [{"id": 4, "role": "inlet", **PLACES[0]}, {"id": 2, "role": "anchor", **PLACES[1]}, PLACES[2]],

@@ -108,6 +108,20 @@ static bool read_headings(const lf_cells *cells, const lf_row *row, lf_columns *
     return true;
 }
 
+/* A comment may name the columns, as NumPy's does, or only speak of them. */
+static bool fits_rows(const lf_cells *cells, const lf_row *row, const lf_columns *columns)
+{
+    if (lf_cell(cells, row, 0)[0] != '#')
+        return true;
+    while (row + 1 < cells->rows.at + cells->rows.count && lf_cell(cells, row, 0)[0] == '#')
+        row++;
+    double number;
+    for (int k = 0; k < 3; k++)
+        if (!lf_read_number(lf_cell(cells, row, columns->axis[k]), &number))
+            return false;
+    return true;
+}
+
 /* The value of the comment "# key = value", or NULL. */
 static const char *comment_value(const char *cell, const char *keys)
 {
@@ -151,7 +165,9 @@ bool lf_find_columns(const lf_cells *cells, bool named_fcsv, lf_columns *out)
         versioned |= comment_value(line, "Markups fiducial file version") != NULL;
         fcsv |= versioned || comment_value(line, "numPoints") ||
                 (comment_value(line, "columns") && lf_is_one_of(comment_value(line, "columns"), "id|label"));
-        if (!fcsv && read_headings(cells, row, out)) {
+        lf_columns headed = *out;
+        if (!fcsv && read_headings(cells, row, &headed) && fits_rows(cells, row, &headed)) {
+            *out = headed;
             out->first_row = (int)(row - cells->rows.at) + 1;
             return true;
         }

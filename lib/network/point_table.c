@@ -22,12 +22,6 @@ typedef struct {
     lf_sketch *sketch;
 } reader;
 
-static bool is_remark(const lf_cells *cells, const lf_row *row)
-{
-    const char *first = lf_cell(cells, row, 0);
-    return first[0] == '#' || strncmp(first, "```", 3) == 0 || strstr(lf_cell(cells, row, 1), "---");
-}
-
 /* Counts the cells that are numbers, and gives the columns of the last three. */
 static int find_numbers(const lf_cells *cells, const lf_row *row, int last[3])
 {
@@ -40,6 +34,16 @@ static int find_numbers(const lf_cells *cells, const lf_row *row, int last[3])
             count++;
         }
     return count;
+}
+
+/* A comment, a code fence or a Markdown table's rule. Before three numbers, "#1" is a label. */
+static bool is_remark(const lf_cells *cells, const lf_row *row)
+{
+    const char *first = lf_cell(cells, row, 0);
+    int last[3] = {0};
+    if (first[0] == '#')
+        return !isdigit((unsigned char)first[1]) || find_numbers(cells, row, last) < 3;
+    return strncmp(first, "```", 3) == 0 || (cells->separator == '|' && strstr(lf_cell(cells, row, 1), "---"));
 }
 
 /* How well the text falls into points when split like this. */
@@ -237,11 +241,11 @@ static lf_status read_rows(reader *r, lf_error *err)
     const lf_row *rows = r->cells.rows.at;
     int *first = &r->columns.first_row;
     const bool headed = *first > 0;
-    while (!headed && *first < r->cells.rows.count &&
+    while (rows && !headed && *first < r->cells.rows.count &&
            (is_remark(&r->cells, &rows[*first]) || is_title(&r->cells, &rows[*first])))
         ++*first;
     r->numbered = r->bare && rows && rows_are_numbered(r);
-    for (int k = *first; k < r->cells.rows.count; k++) {
+    for (int k = *first; rows && k < r->cells.rows.count; k++) {
         lf_status status = read_row(r, &rows[k], err);
         if (status != LF_OK) {
             char where[32];

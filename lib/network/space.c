@@ -16,8 +16,7 @@ static lf_vec to_ras(const double position[3], lf_space space, const lf_volume *
 /* The grey values on a sphere whose radius is in units of the finest spacing. */
 static void sample_sphere(const lf_volume *volume, lf_vec centre, double radius, double sign, double greys[DIRECTIONS])
 {
-    const lf_vec *column = volume->to_world.column;
-    radius *= lf_min(lf_length(column[0]), lf_min(lf_length(column[1]), lf_length(column[2])));
+    radius *= lf_finest_spacing(volume);
     lf_vec places[DIRECTIONS];
     for (int d = 0; d < DIRECTIONS; d++) {
         int n = d + (d >= DIRECTIONS / 2), x = n % 3 - 1, y = n / 3 % 3 - 1, z = n / 9 - 1;

@@ -134,7 +134,7 @@ static lf_status take_storage(const NrrdIoState *io, lf_header *header, lf_error
 static lf_status read_fields(lf_bytes text, lf_header *header, lf_error *err)
 {
 
-    unsigned axes[4];
+    unsigned axes[4] = {0};
     Nrrd *nrrd = nrrdNew();
     NrrdIoState *io = nrrdIoStateNew();
     lf_status status = nrrd && io ? parse_fields(text, nrrd, io, err) : LF_NO_MEMORY(err);

@@ -31,6 +31,12 @@ static inline size_t lf_byte_count(const lf_volume_layout *layout)
     return (size_t)lf_voxel_count(layout) * lf_voxel_size(layout->type);
 }
 
+static inline double lf_finest_spacing(const lf_volume *volume)
+{
+    const lf_vec *column = volume->to_world.column;
+    return lf_min(lf_length(column[0]), lf_min(lf_length(column[1]), lf_length(column[2])));
+}
+
 /* Checks the size and the orientation against what the library can work with. */
 lf_status lf_volume_check_layout(const lf_volume_layout *layout, lf_error *err);
 

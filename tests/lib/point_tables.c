@@ -51,7 +51,7 @@ static void tables_read_alike_however_they_were_saved(void)
         "label,r,a,s,defined,selected\nin let,1.5,-2,1234.5,1,1\nnone,,,,0,1\nartère,4,5,6,TRUE,1\n",
         "# x y z label\n1.5  -2\t1234.5 in let\n4 5 6 artère\n",
         "| label | x | y | z |\n|---|---|---|---|\n| in let | 1.5 | -2 | 1234.5 |\n| artère | 4 | 5 | 6 |\n",
-        "1.5,-2,1234.5,in let\n4,5,6,artère\n",
+        "# these are x y z in mm\n1.5,-2,1234.5,in let\n4,5,6,artère\n",
         "My points\n```\nin let: (1.5, -2, 1234.5)\nartère: [4, 5, 6]\n```\n",
         "in let 1,5 -2 1234,5\nartère 4 5 6\n",
         "1\t1.5\t-2\t1234.5\tin let\n2\t4\t5\t6\tartère\n",
@@ -98,6 +98,8 @@ static void roles_come_from_the_columns(void)
     MUST(parse(FCSV "0,1,2,3,0,0,0,1,0,1,0,a,,\n1,4,5,6,0,0,0,1,1,0,0,\"b, \"\"c\"\"\",,\n"));
     CU_ASSERT(last->points[0].role == LF_OUTLET && last->points[1].role == LF_INLET);
     CU_ASSERT_STRING_EQUAL(last->points[1].label, "b, \"c\"");
+    MUST(parse("#1 1 2 3\n#7 8 9\n#2 4 5 6\n"));
+    CU_ASSERT(last->point_count == 2 && strcmp(last->points[1].label, "#2") == 0);
     MUST(parse("x,y,z,role\n1,2,3,\n4,5,6,Anchor\n7,8,9,outlet\n"));
     CU_ASSERT(last->points[0].role == LF_INLET && last->points[1].role == LF_ANCHOR && !last->points[1].label[0]);
 }
