@@ -71,8 +71,8 @@ class User {
     await this.settle();
   }
 
-  /** How bright the scan is drawn at a position, from 0 to 255. */
-  async greyAt(pane, position) {
+  /** The picture's red and green at a position, from 0 to 255. */
+  async colourAt(pane, position) {
     return this.page
       .locator(`#${pane} canvas`)
       .first()
@@ -80,22 +80,27 @@ class User {
         (canvas, [x, y]) => {
           const { left, top, width, height } = canvas.getBoundingClientRect();
           const at = [((x - left) / width) * canvas.width, ((y - top) / height) * canvas.height];
-          return canvas.getContext("2d").getImageData(...at, 1, 1).data[0];
+          const [red, green] = canvas.getContext("2d").getImageData(...at, 1, 1).data;
+          return { red, green };
         },
         await this.pixelOf(pane, position),
       );
   }
 
-  /** How many pixels of a canvas have just that colour. */
+  async greyAt(pane, position) {
+    return (await this.colourAt(pane, position)).green;
+  }
+
+  /** How many pixels of some canvases have just that colour. */
   countOf(selector, colour) {
-    return this.page
-      .locator(selector)
-      .last()
-      .evaluate((canvas, wanted) => {
+    return this.page.locator(selector).evaluateAll((canvases, wanted) => {
+      const counts = canvases.map((canvas) => {
         const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
         const near = (at) => wanted.every((part, k) => Math.abs(data[at + k] - part) < 30);
         return data.filter((alpha, at) => at % 4 === 3 && alpha > 128 && near(at - 3)).length;
-      }, colour);
+      });
+      return counts.reduce((sum, count) => sum + count);
+    }, colour);
   }
 }
 

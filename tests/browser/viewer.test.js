@@ -78,6 +78,10 @@ test("a tree is clicked, edited and downloaded", () =>
     await anchorInSlices(user);
     await editPoints(user);
 
+    await user.press("s");
+    const { red, green } = await user.colourAt("projection", along(truth, 0.5));
+    atMost(1.3 * green, red);
+
     const [download] = await Promise.all([page.waitForEvent("download"), page.selectOption("#download", ".json")]);
     assert.equal(download.suggestedFilename(), "network-1.json");
     assert.deepEqual(JSON.parse(readFileSync(await download.path())), await user.saved());
@@ -99,7 +103,7 @@ test("a stenosis is marked, and the section follows the pointer to it", () =>
     const { page, truth } = user;
     for (const end of truth.ends) await user.click("projection", end);
     const radii = truth.vertices.map(({ radius }) => radius);
-    const grade = Number((await page.textContent("#findings")).match(/(\d+) % stenosis/)[1]);
+    const grade = Number((await page.textContent("#findings li :nth-child(2)")).match(/(\d+) % stenosis/)[1]);
     atMost(Math.abs(grade - 100 * (1 - Math.min(...radii) / Math.max(...radii))), 10);
     atMost(20, await user.countOf("#projection canvas", STENOSIS));
     const plot = await page.locator("#plot").boundingBox();

@@ -1,6 +1,5 @@
 #include "tools/view/voxels.h"
 
-#include "lib/base/array.h"
 #include "lib/base/vec.h"
 
 #include <string.h>
@@ -15,7 +14,7 @@ typedef struct {
     lf_affine to_world; /* of the volume */
     int block[3], size[3];
     double low, high; /* the grey values that become 0 and 65535 */
-    double *row, *sums;
+
 } packing;
 
 #define READ(name, type)                                                                                               \
@@ -100,18 +99,19 @@ static void put_row(const packing *self, int j, int k, lf_text *reply)
 {
     const int64_t *whole = self->layout->size;
     const int *block = self->block, count = self->size[0];
-    memset(self->sums, 0, (size_t)count * sizeof *self->sums);
+    double row[LF_MAX_AXIS_VOXELS], sums[MOST_ALONG_AXIS];
+    memset(sums, 0, (size_t)count * sizeof *sums);
     for (int z = k * block[2]; z < (k + 1) * block[2]; z++)
         for (int y = j * block[1]; y < (j + 1) * block[1]; y++) {
-            read_greys(self, (z * whole[1] + y) * whole[0], (int)whole[0], self->row);
+            read_greys(self, (z * whole[1] + y) * whole[0], (int)whole[0], row);
             for (int x = 0; x < block[0]; x++)
                 for (int i = 0; i < count; i++)
-                    self->sums[i] += lf_clamp(self->row[i * block[0] + x], self->low, self->high) - self->low;
+                    sums[i] += lf_clamp(row[i * block[0] + x], self->low, self->high) - self->low;
         }
     uint16_t packed[MOST_ALONG_AXIS];
     double gain = UINT16_MAX / (self->high - self->low) / (block[0] * block[1] * block[2]);
     for (int i = 0; i < count; i++)
-        packed[i] = (uint16_t)lf_clamp(self->sums[i] * gain + 0.5, 0, UINT16_MAX);
+        packed[i] = (uint16_t)lf_clamp(sums[i] * gain + 0.5, 0, UINT16_MAX);
     lf_text_bytes(reply, packed, (size_t)count * sizeof *packed);
 }
 
@@ -119,16 +119,11 @@ void pack_voxels(lf_text *reply, json_t *head, const lf_volume *volume)
 {
     const lf_volume_layout *layout = lf_volume_get_layout(volume);
     packing self = {.volume = volume, .layout = layout, .to_world = lf_affine_from_rows(layout->to_world)};
-    self.row = calloc(2 * (size_t)layout->size[0], sizeof *self.row);
-    if (self.row) {
-        self.sums = self.row + layout->size[0];
-        choose_blocks(&self);
-        choose_range(&self);
-    }
-    reply->failed |= !self.row || json_object_set_new(head, "grid", describe_grid(&self)) != 0;
+    choose_blocks(&self);
+    choose_range(&self);
+    reply->failed |= json_object_set_new(head, "grid", describe_grid(&self)) != 0;
     start_parcel(reply, head);
     for (int k = 0; k < self.size[2] && !reply->failed; k++)
         for (int j = 0; j < self.size[1]; j++)
             put_row(&self, j, k, reply);
-    free(self.row);
 }

@@ -4,9 +4,9 @@ import type { Camera } from "./camera";
 import { rounded } from "./dom";
 import { gradeOf, nameOf } from "./network";
 import { type Pen, circle, colours, fill, pathThrough, roundStep, stroke, strokeBold, write } from "./pen";
-import { type Point, isSupported } from "./server";
+import { type Branch, type Point, isSupported } from "./server";
 import { state } from "./state";
-import { type Vec, between, clamp, least, scale } from "./vec";
+import { type Vec, between, clamp, distance, least, scale } from "./vec";
 import { type Sight, drawWall } from "./wall";
 
 /** More numbers than this would hide the vessels; names are always shown. */
@@ -31,12 +31,15 @@ export function pointsSeen(view: View): Point[] {
 /** Adds the part of a line that lies within `depth`. */
 function addWithin(path: Path2D, from: Vec, to: Vec, depth: number): void {
   const [enters, leaves] = [-depth, depth].map((limit) => clamp((limit - from[2]) / (to[2] - from[2]), 0, 1));
-  if (enters !== leaves) path.addPath(pathThrough([between(from, to, enters), between(from, to, leaves)]));
+  if (enters === leaves) return;
+  const [a, b] = [between(from, to, enters), between(from, to, leaves)];
+  path.moveTo(a[0], a[1]);
+  path.lineTo(b[0], b[1]);
 }
 
-function drawCentrelines(pen: Pen, { project, depth, margin }: View): void {
+function drawCentrelines(pen: Pen, branches: Branch[], { project, depth, margin }: View): void {
   const [others, chosen, unsupported] = [new Path2D(), new Path2D(), new Path2D()];
-  for (const { id, vertices } of state.network.branches)
+  for (const { id, vertices } of branches)
     for (let v = 1; v < vertices.length; v++) {
       const [a, b] = [vertices[v - 1], vertices[v]];
       const path = !isSupported(a) || !isSupported(b) ? unsupported : id === state.branch ? chosen : others;
@@ -117,12 +120,28 @@ function drawBearings(pen: Pen, { right, up, width, height, pitch }: Camera): vo
   write(pen, `${rounded(bar)} mm`, [width - 10, height - 18], colours.text, "right");
 }
 
-export function drawOverlay(pen: Pen, view: View): void {
-  if (state.showsNetwork) {
-    if (!(view.depth && state.surface)) drawWall(pen, state.network.branches, view, colours.wall);
-    drawCentrelines(pen, view);
-    drawFindings(pen, view);
-  }
+/** Without the vertices that lie too close together to be told apart, which are most of a large tree's. */
+function thinned(branch: Branch, pitch: number): Branch {
+  let [kept] = branch.vertices;
+  const vertices = branch.vertices.filter((vertex, v, all) => {
+    const inner = v > 0 && v < all.length - 1 && isSupported(vertex) && isSupported(kept);
+    if (inner && distance(vertex.position, kept.position) < 4 * pitch) return false;
+    kept = vertex;
+    return true;
+  });
+  return { ...branch, vertices };
+}
+
+export function drawVessels(pen: Pen, view: View): void {
+  if (!state.showsNetwork) return;
+  const branches = state.network.branches.map((branch) => thinned(branch, view.pitch));
+  if (!(view.depth && state.surface)) drawWall(pen, branches, view, colours.wall);
+  drawCentrelines(pen, branches, view);
+}
+
+/** What is quick to draw, and changes often. */
+export function drawMarks(pen: Pen, view: View): void {
+  if (state.showsNetwork) drawFindings(pen, view);
   drawCursor(pen, view);
   drawPoints(pen, view);
   drawBearings(pen, view.camera);

@@ -1,9 +1,9 @@
-// One view of the scan: a slice or the projection, with the overlay on a canvas above it.
+// One view of the scan: a slice or the projection, under a canvas for the vessels and another for the marks.
 
 import { Camera, type Plane } from "./camera";
 import { element, make } from "./dom";
 import type { Grid } from "./grid";
-import { type View, drawOverlay } from "./overlay";
+import { type View, drawMarks, drawVessels } from "./overlay";
 import { type Pixel, freshPen } from "./pen";
 import { pickVessel } from "./pick";
 import type { Renderer } from "./renderer";
@@ -17,6 +17,7 @@ export class Pane {
   readonly camera: Camera;
   readonly overlay = make("canvas");
   private readonly picture = make("canvas");
+  private readonly vessels = make("canvas");
   private readonly figure: HTMLElement;
   private millisecondsPerPixel = 0;
   private refining = 0;
@@ -31,7 +32,7 @@ export class Pane {
     const title = make("button", plane ?? "maximum intensity");
     title.title = "Enlarge this view";
     title.onclick = () => this.enlarge();
-    this.figure.append(this.picture, this.overlay, title);
+    this.figure.append(this.picture, this.vessels, this.overlay, title);
     new ResizeObserver(() => this.takeSize()).observe(this.figure);
 
     watch(
@@ -42,7 +43,11 @@ export class Pane {
       () => this.drawPicture(),
       () => this.pictureInputs(),
     );
-    watch(() => drawOverlay(freshPen(this.overlay), this.view));
+    watch(
+      () => drawVessels(freshPen(this.vessels), this.view),
+      () => [...this.pictureInputs(), state.network, state.branch, state.showsNetwork],
+    );
+    watch(() => drawMarks(freshPen(this.overlay), this.view));
   }
 
   get view(): View {
@@ -96,7 +101,7 @@ export class Pane {
     const { centre, right, up, forward, pitch, width, height, axis } = this.camera;
     const plane = axis !== null || state.slab ? dot(state.cursor, forward) : 0;
     const own = axis === null ? [state.slab, this.renderer.surface] : [];
-    return [centre, right, up, pitch, width, height, plane, this.renderer.window, ...own];
+    return [devicePixelRatio, centre, right, up, pitch, width, height, plane, this.renderer.window, ...own];
   }
 
   /** More than three pixels to a voxel would show nothing more of the scan. */

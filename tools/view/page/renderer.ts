@@ -4,7 +4,7 @@
 import { NVImage, NVMesh, Niivue, SLICE_TYPE } from "@niivue/niivue";
 import { mat4 } from "gl-matrix";
 import type { Camera } from "./camera";
-import { make } from "./dom";
+import { complain, make } from "./dom";
 import type { Grid } from "./grid";
 import projectionShader from "./projection.glsl";
 import { type Window, state } from "./state";
@@ -66,6 +66,9 @@ export class Renderer {
 
   async start(): Promise<void> {
     make("div").append(this.canvas);
+    this.canvas.addEventListener("webglcontextlost", () =>
+      complain("The browser took WebGL away, perhaps for lack of memory. Reload the page; no edit is lost."),
+    );
     await this.painter.attachToCanvas(this.canvas, false);
     this.painter.setCustomSliceShader(projectionShader);
     this.projection = this.painter.customSliceShader;
