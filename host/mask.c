@@ -68,19 +68,10 @@ static lf_vec chord(const masking *m, int leg)
     return lf_sub(start_of(m, leg ^ 1), start_of(m, leg));
 }
 
-static double end_radius(const lf_map *map, int leg)
-{
-    const lf_vertex *from = &map->network->vertices[lf_leg_start(map, leg)],
-                    *to = &map->network->vertices[lf_leg_end(map, leg)];
-    bool borrowed = lf_map_degree(map, lf_leg_end(map, leg)) > 2 && lf_leg_onward(map, leg ^ 1) >= 0 &&
-                    lf_distance(lf_vec_load(from->position), lf_vec_load(to->position)) < 4 * to->radius;
-    return borrowed ? lf_min(to->radius, from->radius) : to->radius;
-}
-
 /* A wall that fades over a cell holds the area of a sharp one whose radius squared is a twelfth of a cell's more. */
 static double radius_at_start(const masking *m, int leg)
 {
-    double radius = end_radius(&m->map, leg ^ 1) / m->image.unit;
+    double radius = lf_leg_end_radius(&m->map, leg ^ 1) / m->image.unit;
     return sqrt(lf_max(lf_square(radius) - lf_square(m->sampling.cell) / 12, 0));
 }
 

@@ -43,9 +43,9 @@ LF_API lf_status lf_compare_paths(const lf_network *result, const lf_network *re
 LF_API void lf_comparison_free(lf_comparison *comparison);
 
 /* Reads the challenge's reference.txt or result.txt, with "x y z [radius ...]" on each line from proximal to distal,
- * as a network of one branch. The file is in LPS, unless `ras` is set. Without radii, they are 0, and the network serves
+ * as a network of one branch. An unknown `space` means LPS. Without radii, they are 0, and the network serves
  * only as the result in lf_compare_paths(). */
-LF_API lf_status lf_centreline_read(const char *path, bool ras, lf_network **out, lf_error *err);
+LF_API lf_status lf_centreline_read(const char *path, lf_space space, lf_network **out, lf_error *err);
 
 typedef struct {
     double dice;                                    /* 0 to 1 */

@@ -15,14 +15,14 @@ typedef struct {
     const lf_vec *a, *b;
     int rows, columns;
     lf_links *corridor, *links;
-    double *totals;                  /* of one row, after an entry for column -1 */
+    double *totals;                  /* of one row */
     LF_ARRAY(unsigned char) by_side; /* for each cell of the corridor: it is best reached along its row */
 } table;
 
 static void fill(table *t)
 {
-    double *totals = t->totals + 1;
-    for (int j = -1; j < t->columns; j++)
+    double *totals = t->totals;
+    for (int j = 0; j < t->columns; j++)
         totals[j] = j ? INFINITY : 0;
     unsigned char *by_side = t->by_side.at;
     for (int i = 0; i < t->rows; i++) {
@@ -89,7 +89,7 @@ bool lf_warp(const lf_vec *a, int a_count, const lf_vec *b, int b_count, lf_link
     lf_vec *thinned = malloc((size_t)(a_count + b_count) * sizeof *thinned);
     table t = {.corridor = malloc((size_t)a_count * sizeof *t.corridor),
                .links = links,
-               .totals = malloc(((size_t)b_count + 1) * sizeof *t.totals)};
+               .totals = malloc((size_t)b_count * sizeof *t.totals)};
     int top = 1;
     while ((int64_t)thinned_count(a_count, top) * thinned_count(b_count, top) > WHOLE_TABLE)
         top *= THINNING;

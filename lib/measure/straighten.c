@@ -2,6 +2,7 @@
 #include "lib/base/array.h"
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
+#include "lib/measure/section.h"
 #include "lib/volume/volume.h"
 
 #include <lumenfit/straighten.h>
@@ -15,12 +16,6 @@ typedef struct {
     double pixel;
     float *values;
 } straightening;
-
-static double finest_spacing(const lf_volume *volume)
-{
-    const lf_vec *column = volume->to_world.column;
-    return lf_min(lf_length(column[0]), lf_min(lf_length(column[1]), lf_length(column[2])));
-}
 
 static bool fill_slice(void *context, int number)
 {
@@ -48,7 +43,7 @@ static bool fill_slice(void *context, int number)
 lf_status lf_course_straighten(const lf_course *course, const lf_volume *volume, double half_width, lf_volume **out,
                                lf_error *err)
 {
-    double spacing = finest_spacing(volume);
+    double spacing = lf_volume_finest(volume);
     if (!(half_width >= 0 && half_width <= MAX_HALF * spacing))
         return LF_FAIL(err, LF_ERR_ARGUMENT, "the half width is %g mm, and must be from 0 to %g mm (%d voxels)",
                        half_width, MAX_HALF * spacing, MAX_HALF);
@@ -58,7 +53,8 @@ lf_status lf_course_straighten(const lf_course *course, const lf_volume *volume,
         half_width = lf_max(2.5 * course->mean_radius, 1.5 * course->greatest_radius) + 2 * spacing;
     /* Two pixels to a voxel keep a thin vessel round. A wide one needs no more than the scan has. */
     double voxels = half_width / spacing;
-    straightening s = {course, volume, (int)ceil(lf_clamp(lf_max(lf_min(2 * voxels, 32), voxels), 8, MAX_HALF)), 0, NULL};
+    straightening s = {course, volume, (int)ceil(lf_clamp(lf_max(lf_min(2 * voxels, 32), voxels), 8, MAX_HALF)), 0,
+                       NULL};
     s.pixel = half_width / s.half;
     lf_volume_layout layout = {{2 * s.half + 1, 2 * s.half + 1, (int64_t)course->station_count},
                                LF_FLOAT32,

@@ -1,7 +1,33 @@
 /* lumenfit demo */
+#include "lib/base/error.h"
 #include "tools/cli/cli.h"
+#include "tools/output/page.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* It goes to a new temporary file, so that it replaces nothing and the demo runs in any folder. */
+static lf_status report(results *from, lf_error *err)
+{
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/lumenfit-demo-XXXXXX.html", folder && folder[0] ? folder : "/tmp");
+    int file = mkstemps(path, (int)strlen(".html"));
+    if (file < 0)
+        return LF_FAIL(err, LF_ERR_IO, "%s: cannot make the report (%s); set TMPDIR", path, strerror(errno));
+    close(file);
+    lf_status status = write_report(from, path, err);
+    results_forget(from);
+    if (status == LF_OK)
+        printf("report   %s\n", path);
+    else
+        unlink(path);
+    return status;
+}
 
 static lf_status extract_from(const lf_phantom *phantom, lf_device *device, bool show, lf_error *err)
 {
@@ -19,6 +45,9 @@ static lf_status extract_from(const lf_phantom *phantom, lf_device *device, bool
         if (status == LF_OK)
             printf("error    centreline %.3f mm, radius %.3f mm on average; %.1f %% missed\n", score.centre_mean,
                    score.radius_mean, 100 * score.missed);
+        if (status == LF_OK)
+            status = report(&(results){lf_extractor_get_network(extractor), phantom->volume, device,
+                                       .volume_name = "lumenfit demo", .command_line = command_line()}, err);
     }
     lf_extractor_free(extractor);
     return status;
@@ -60,7 +89,7 @@ static int run(int argc, const char **argv)
 const command demo_command = {
     "demo",
     "[OPTION...]",
-    "Make a phantom, extract it, and show the error and the time",
+    "Make a phantom, extract it, show the error and the time, and write a report",
     "Examples:\n  lumenfit demo\n  lumenfit demo --phantom carotid --seed 7 --device reference\n",
     run,
     NULL};
