@@ -8,7 +8,7 @@
 
 enum { WIDTH = 1500, HEIGHT = 760, GAP = 6, FOOT = 34 };
 
-static const colour wall = {60, 200, 255, 190}, axis = {255, 70, 40, 255}, unsupported = {255, 60, 255, 255},
+static const colour wall = {20, 160, 255, 230}, axis = {255, 70, 40, 255}, unsupported = {255, 60, 255, 255},
                     inlet = {60, 230, 90, 255}, outlet = {255, 215, 50, 255}, lettering = {235, 235, 235, 255},
                     shadow = {0, 0, 0, 170};
 

@@ -29,9 +29,9 @@ static const char head[] =
     ".overview circle{fill:none;stroke:#ffd732;stroke-width:2}.overview .grade{fill:#ffd732;font-size:18px}\n"
     "#show:not(:checked)~* .over{display:none}\n"
     ".cards{display:flex;flex-wrap:wrap;gap:10px}figure{margin:0;padding:6px 8px;border:1px solid #d5dae1;"
-    "border-radius:6px;break-inside:avoid;min-width:150px}\n"
+    "border-radius:6px;break-inside:avoid;min-width:200px}\n"
     "figure:target{outline:3px solid #1560bd}figcaption{font-size:13px;margin-bottom:4px;width:0;min-width:100%}\n"
-    ".wall{stroke:#3cc8ff;stroke-width:.8}.grid{stroke:#d5dae1}.diameter{stroke:#1560bd;stroke-width:1.5}\n"
+    ".wall{stroke:#14a0ff;stroke-width:.8}.grid{stroke:#d5dae1}.diameter{stroke:#1560bd;stroke-width:1.5}\n"
     ".range{fill:#1560bd38}.shared{fill:#0001}.unsupported{fill:#f3f5}.narrowing{fill:#e0301e22}\n"
     ".least{stroke:#e0301e}svg .grade{fill:#c42414;font-size:13px;font-weight:600}\n"
     ".reference{fill:#fff;stroke:#12843c;stroke-width:2}\n</style>\n";
@@ -59,6 +59,8 @@ static void put_title(lf_text *page, const results *from)
         "<p>%zu branch%s, %.4g mm in all. <span class=\"note\">Made by lumenfit, which is research software and "
         "not a medical device.</span></p>\n",
         network->branch_count, network->branch_count == 1 ? "" : "es", length);
+    lf_text_put(page, "<p><a href=\"#narrowings\">Narrowings</a> · <a href=\"#branches\">Branches</a> · "
+                      "<a href=\"#measures\">Measures</a> · <a href=\"#origin\">How this was made</a></p>\n");
 }
 
 static void put_warnings(lf_text *page, const results *from)
@@ -147,8 +149,8 @@ static void put_rings(lf_text *page, const overview *picture, const lf_course *c
         for (int view = 0; view < 3; view++) {
             dot at = overview_place(picture, view, course->stations[course->narrowings[n].narrowest].position, 0);
             lf_text_print(page,
-                          "<circle cx=\"%.0f\" cy=\"%.0f\" r=\"11\"/><text class=\"grade\" x=\"%.0f\" y=\"%.0f\">",
-                          at.x, at.y, at.x + 14, at.y + 18);
+                          "<circle cx=\"%.0f\" cy=\"%.0f\" r=\"16\"/><text class=\"grade\" x=\"%.0f\" y=\"%.0f\">",
+                          at.x, at.y, at.x + 19, at.y + 22);
             put_grade(page, &course->narrowings[n]);
             lf_text_put(page, "</text>");
         }
@@ -180,7 +182,7 @@ static void put_narrowings(lf_text *page, const results *from)
 {
     table narrowings = {.columns = narrowing_columns};
     add_survey_rows(&narrowings, from, from->survey, add_narrowing_rows);
-    lf_text_put(page, "<h2>Narrowings</h2>");
+    lf_text_put(page, "<h2 id=\"narrowings\">Narrowings</h2>");
     if (narrowings.cells.count || narrowings.failed)
         put_table(page, "In mm, against the healthy lumen within the branch; <i>along</i> counts from its start.",
                   &narrowings);
@@ -193,7 +195,7 @@ static void put_measures(lf_text *page, const results *from)
     table courses = {.columns = course_columns}, angles = {.columns = angle_columns};
     add_survey_rows(&courses, from, from->survey, add_course_row);
     add_angle_rows(&angles, from, from->survey);
-    lf_text_put(page, "<h2>Measures</h2>");
+    lf_text_put(page, "<h2 id=\"measures\">Measures</h2>");
     put_table(page, "Lengths and radii in mm, curvature and torsion per mm, volumes in mm³.", &courses);
     if (angles.cells.count || angles.failed) {
         lf_text_print(page, "<details%s><summary>Angles at the furcations</summary>",
@@ -206,7 +208,8 @@ static void put_measures(lf_text *page, const results *from)
 /* Those with a narrowing come first. */
 static lf_status put_branches(lf_text *page, const results *from, const overview *picture, lf_error *err)
 {
-    lf_text_put(page, "<h2>Branches</h2><p class=\"note\">Each is straightened, and cut along its axis twice at right "
+    lf_text_put(page, "<h2 id=\"branches\">Branches</h2><p class=\"note\">Each is straightened, and cut along its axis "
+                      "twice at right "
                       "angles. The plot has its diameter in mm, within a band from the least to the greatest width. "
                       "Grey is shared with another branch, magenta is unsupported, red is a narrowing, and green rings "
                       "are its reference.</p>\n<div class=\"cards\">");
@@ -237,7 +240,7 @@ static void put_origin(lf_text *page, const results *from)
         {"Model", from->network->model == LF_MODEL_DISC ? "blurred disc" : "the 2012 paper's"},
         {"Sections", from->options.round ? "the network's circles" : "outlined from the grey values"},
         {"Device", from->device ? lf_device_get_info(from->device)->name : NULL}};
-    lf_text_put(page, "<h2>How this was made</h2><table>\n");
+    lf_text_put(page, "<h2 id=\"origin\">How this was made</h2><table>\n");
     for (int k = 0; k < LF_COUNT(facts); k++)
         if (facts[k][1]) {
             lf_text_print(page, "<tr><th>%s</th><td>", facts[k][0]);

@@ -54,7 +54,8 @@ static void put_cut(const figure *f, const lf_volume *straight, int which, const
     if (!shades)
         return;
     shade_cut(straight, which, greys, shades);
-    lf_text_print(f->page, "<image x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" preserveAspectRatio=\"none\" href=",
+    lf_text_print(f->page,
+                  "<image x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" preserveAspectRatio=\"none\" href=",
                   LEFT - step / 2, top, step * count, f->cut);
     put_png_address(f->page, shades, count, side, false);
     lf_text_put(f->page, "/><path class=\"wall over\" d=\"");
@@ -92,13 +93,15 @@ static void put_doubts(const figure *f)
 
 static void put_axes(const figure *f)
 {
-    const double end = LEFT + f->scale * f->course->length, up = round_step(20 / f->rise), on = round_step(44 / f->scale);
+    const double end = LEFT + f->scale * f->course->length, up = round_step(20 / f->rise),
+                 on = round_step(44 / f->scale);
     for (int k = 0; k * up * f->rise <= PLOT; k++)
-        lf_text_print(f->page, "<path class=\"grid\" d=\"M%d %.1fH%.1f\"/><text class=\"end\" x=\"%d\" y=\"%.1f\">%g</text>",
+        lf_text_print(f->page,
+                      "<path class=\"grid\" d=\"M%d %.1fH%.1f\"/><text class=\"end\" x=\"%d\" y=\"%.1f\">%g</text>",
                       LEFT, f->base - k * up * f->rise, end, LEFT - 5, f->base - k * up * f->rise + 4, k * up);
     for (int k = 0; k * on <= f->course->length; k++)
-        lf_text_print(f->page, "<text x=\"%.1f\" y=\"%.1f\">%g%s</text>", LEFT + k * on * f->scale, f->base + 15, k * on,
-                      (k + 1) * on > f->course->length ? " mm" : "");
+        lf_text_print(f->page, "<text x=\"%.1f\" y=\"%.1f\">%g%s</text>", LEFT + k * on * f->scale, f->base + 15,
+                      k * on, (k + 1) * on > f->course->length ? " mm" : "");
 }
 
 static void put_diameters(const figure *f)
@@ -148,8 +151,9 @@ lf_status put_profile(lf_text *page, const lf_course *course, const lf_volume *v
     double across = (double)layout->size[0] * layout->to_world[0][0], widest = 2 * course->least_radius;
     for (size_t s = 0; s < course->station_count; s++)
         widest = fmax(widest, course->stations[s].section.greatest_width);
-    figure f = {page, course, lf_min(WIDEST / course->length, lf_clamp(200 / course->length, 56 / across, 90 / across)),
-                .rise = PLOT / (1.1 * widest)};
+    double zoom = course->narrowing_count ? 2 : 1,
+           scale = zoom * lf_clamp(230 / course->length, 56 / across, 90 / across);
+    figure f = {page, course, lf_min(WIDEST / course->length, scale), .rise = PLOT / (1.1 * widest)};
     f.cut = f.scale * across;
     f.base = 2 * f.cut + GAP + HEAD + PLOT;
     const double width = LEFT + f.scale * course->length + RIGHT;
