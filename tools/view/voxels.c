@@ -99,7 +99,7 @@ static void put_row(const packing *self, int j, int k, lf_text *reply)
 {
     const int64_t *whole = self->layout->size;
     const int *block = self->block, count = self->size[0];
-    double row[LF_MAX_AXIS_VOXELS], sums[MOST_ALONG_AXIS];
+    static double row[LF_MAX_AXIS_VOXELS], sums[MOST_ALONG_AXIS]; /* the server has one thread */
     memset(sums, 0, (size_t)count * sizeof *sums);
     for (int z = k * block[2]; z < (k + 1) * block[2]; z++)
         for (int y = j * block[1]; y < (j + 1) * block[1]; y++) {
