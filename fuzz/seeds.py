@@ -84,7 +84,7 @@ LOG = b"""DICOM file: a
 Convert 3 DICOM as 1 (2x2x3x1)
  Slice =[0 0 46]
 Converting a
-Warning: Note these images have gantry tilt
+Gantry Tilt based on 0018,1120
 dx=[0 2 4 8]
 Convert 4 DICOM as 2 (2x2x4x1)
 """

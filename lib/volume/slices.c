@@ -59,13 +59,14 @@ static bool read_stack(const char *log, passage series, const lf_volume *volume,
     const int count = (int)volume->layout.size[2];
     double first[3], axes[6], travel[3];
     const char *gaps = after(series, "\ndx=[");
-    for (int k = 0; k < count; k++)
-        depths[k] = k * spacing.z;
     if (!read_first_file(log, series, first, axes) || (gaps && !read_numbers(gaps, count, depths)))
         return false;
     lf_vec u = lf_xyz(-axes[0], -axes[1], axes[2]), v = lf_xyz(-axes[3], -axes[4], axes[5]), normal = lf_cross(u, v);
-    lf_vec along =
-        read_numbers(after(series, " Slice =["), 3, travel) ? lf_xyz(-travel[0], -travel[1], travel[2]) : normal;
+    /* From the first slice to the last. */
+    lf_vec along = read_numbers(after(series, " Slice =["), 3, travel) ? lf_xyz(-travel[0], -travel[1], travel[2])
+                                                                       : lf_scale(normal, spacing.z * (count - 1));
+    for (int k = 0; !gaps && k < count; k++)
+        depths[k] = k * fabs(lf_dot(along, normal)) / (count - 1);
     *map = (lf_affine){{lf_scale(u, spacing.x), lf_scale(v, spacing.y), lf_scale(along, 1 / lf_dot(along, normal))},
                        lf_xyz(-first[0], -first[1], first[2])};
     const double span = depths[count - 1];
@@ -136,7 +137,7 @@ static lf_status restack(lf_volume *volume, lf_affine map, double *depths, bool 
 bool lf_slices_are_irregular(const char *log, const char *file)
 {
     passage series = find_passage(log, file);
-    return after(series, "images have gantry tilt") || after(series, "\ndx=[");
+    return after(series, "Gantry Tilt based on") || after(series, "\ndx=[");
 }
 
 lf_status lf_place_slices(const char *log, const char *file, lf_volume *volume, lf_error *err)
