@@ -38,6 +38,7 @@ typedef struct {
     size_t cap_count;
     size_t buried_ends; /* ends that lie inside another vessel, and so have no cap */
     size_t crossings;   /* places where vessels run so far into each other that they were made one */
+    size_t flaws; /* places where the wall may pass through itself; they take radii that differ far more than tenfold */
 } lf_surface;
 
 typedef enum { LF_SURFACE_STL, LF_SURFACE_PLY, LF_SURFACE_OBJ, LF_SURFACE_VTP } lf_surface_format;

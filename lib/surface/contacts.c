@@ -1,7 +1,8 @@
 /* Finding the rings that run into each other. */
 #include "lib/surface/tubes.h"
 
-enum { BUNDLE = 8 };
+#define BUNDLE 8
+#define FACE_ON 0.8 /* a cosine */
 
 /* Consecutive rings, and a ball that holds them. */
 typedef struct {
@@ -29,20 +30,35 @@ static bool within(lf_vec a, lf_vec b, double distance)
     return lf_dot(offset, offset) < distance * distance;
 }
 
+/* From the round end of `ball` to the wall of `ring`. */
+static double room_beside(const lf_ring *ball, const lf_ring *ring)
+{
+    lf_vec offset = lf_sub(ball->centre, ring->centre), across = lf_across(offset, ring->tangent);
+    double aside = lf_length(across), along = lf_max(fabs(lf_dot(offset, ring->tangent)) - ring->thickness, 0);
+    double extent = aside > 1e-6 * ring->radius ? lf_ring_extent(ring, lf_unit(across)) : ring->radius;
+    return sqrt(lf_square(aside - extent) + along * along) - ball->radius;
+}
+
 static bool try_rings(const lf_ring *rings, int first, int second, lf_contacts *contacts)
 {
     const lf_ring *a = &rings[first], *b = &rings[second];
-    if (!within(a->centre, b->centre, bound(a) + bound(b)) ||
-        (a->tube == b->tube && !within(a->centre, b->centre, 0.85 * fabs(a->along - b->along))))
+    bool in_line = a->tube == b->tube && !within(a->centre, b->centre, 0.85 * fabs(a->along - b->along));
+    if ((in_line && !a->ball && !b->ball) || !within(a->centre, b->centre, bound(a) + bound(b)))
         return true;
     lf_vec offset = lf_sub(b->centre, a->centre);
-    lf_contact c = {.rings = {first, second}, .direction = lf_unit(offset), .room = lf_length(offset)};
-    for (int side = 0; side < 2; side++) {
+    lf_contact c = {
+        .rings = {first, second}, .direction = lf_unit(offset), .room = in_line ? INFINITY : lf_length(offset)};
+    for (int side = 0; side < 2 && !in_line; side++) {
         const lf_ring *ring = side ? b : a;
         double slope = fabs(lf_dot(ring->tangent, c.direction));
-        c.extents[side] = lf_ring_extent(ring, lf_scale(c.direction, side ? -1 : 1));
-        c.room -= lf_max(c.extents[side] + slope * ring->thickness, ring->ball ? ring->radius : 0);
+        double extent = lf_ring_extent(ring, lf_scale(c.direction, side ? -1 : 1));
+        c.room -= extent + slope * ring->thickness;
+        c.extents[side] = slope < FACE_ON ? extent : 0;
     }
+    if (a->ball)
+        c.room = lf_min(c.room, room_beside(a, b));
+    if (b->ball)
+        c.room = lf_min(c.room, room_beside(b, a));
     return c.room >= lf_clearance(a, b) || LF_PUSH(*contacts, c);
 }
 

@@ -3,7 +3,7 @@
 
 #define COLLAR 0.7   /* radii */
 #define FLATTEST 0.7 /* the least share of their extents that touching rings keep */
-#define KINK 0.25    /* the least spacing of rings inside a bend, as a share of that on the axis */
+#define GRAZE 0.15   /* an overlap of less, in radii, is only a touch */
 
 static int root_of(lf_ring *rings, int ring)
 {
@@ -19,7 +19,8 @@ static void unite(lf_ring *rings, int a, int b)
     rings[root_of(rings, b)].knot = root_of(rings, a);
 }
 
-static void make_core(lf_tubes *self, int index)
+/* The collar must stand out from a vessel with the radius `beside`. */
+static void make_core(lf_tubes *self, int index, double beside)
 {
     lf_ring *rings = self->rings.at, *ring = &rings[index];
     if (ring->core)
@@ -28,7 +29,8 @@ static void make_core(lf_tubes *self, int index)
     unite(rings, index, index);
     for (int step = -1; step <= 1; step += 2)
         for (int i = index; lf_tube_goes_on(self, i, step); i += step) {
-            bool enough = abs(i - index) >= 2 && fabs(rings[i].along - ring->along) > COLLAR * rings[i].radius;
+            bool enough = abs(i - index) >= 2 &&
+                          fabs(rings[i].along - ring->along) > COLLAR * lf_max(rings[i].radius, beside / 6);
             if (enough && rings[i + step].knot < 0)
                 break;
             unite(rings, index, i + step);
@@ -37,11 +39,16 @@ static void make_core(lf_tubes *self, int index)
         }
 }
 
-static void join(lf_tubes *self, int a, int b)
+static void join(lf_tubes *self, const lf_contact *c)
 {
-    make_core(self, a);
-    make_core(self, b);
-    unite(self->rings.at, a, b);
+    for (int side = 0; side < 2; side++)
+        make_core(self, c->rings[side], self->rings.at[c->rings[!side]].radius);
+    unite(self->rings.at, c->rings[0], c->rings[1]);
+}
+
+static double least_radius(const lf_ring *rings, const lf_contact *c)
+{
+    return lf_min(rings[c->rings[0]].radius, rings[c->rings[1]].radius);
 }
 
 static bool same_knot(lf_ring *rings, const lf_contact *c)
@@ -62,27 +69,30 @@ static double share_left(const lf_ring *rings, const lf_contact *c)
     return 1 - lack / (c->extents[0] + c->extents[1] + 1e-300);
 }
 
-/* Whether the ring `b` comes too near the plane of `a`, on its side `side`. */
-static bool crowds(const lf_ring *a, const lf_ring *b, int side)
-{
-    double spare = (1 - KINK) * side * lf_dot(lf_sub(b->centre, a->centre), a->tangent);
-    return spare <= b->widest * lf_length(lf_cross(a->tangent, b->tangent)) &&
-           spare <= lf_ring_extent(b, lf_scale(a->tangent, -side));
-}
-
 static void seed_knots(lf_tubes *self, const lf_contacts *contacts)
 {
     const lf_ring *rings = self->rings.at;
-    for (int i = 0; i < self->rings.count; i++) {
+    for (int i = 0; i < self->rings.count; i++)
         if (rings[i].ball)
-            make_core(self, i);
-        if (lf_tube_goes_on(self, i, 1) &&
-            (crowds(&rings[i], &rings[i + 1], 1) || crowds(&rings[i + 1], &rings[i], -1)))
-            join(self, i, i + 1);
-    }
+            make_core(self, i, 0);
     LF_EACH (const lf_contact, c, *contacts)
-        if (c->room < 0 && share_left(rings, c) < FLATTEST)
-            join(self, c->rings[0], c->rings[1]);
+        if (c->room < -least_radius(rings, c) || (c->room < 0 && share_left(rings, c) < FLATTEST))
+            join(self, c);
+}
+
+/* A tube that leaves a knot and comes straight back has no room for two collars. */
+static void close_gaps(lf_tubes *self)
+{
+    lf_ring *rings = self->rings.at;
+    for (int i = 0, before = -1; i < self->rings.count; i++) {
+        if (rings[i].knot < 0)
+            continue;
+        if (before >= 0 && rings[before].tube == rings[i].tube && root_of(rings, before) == root_of(rings, i) &&
+            rings[i].along - rings[before].along < rings[i].radius + rings[before].radius)
+            for (int between = before + 1; between < i; between++)
+                unite(rings, i, between);
+        before = i;
+    }
 }
 
 void lf_tubes_tie(lf_tubes *self, const lf_contacts *contacts)
@@ -93,16 +103,17 @@ void lf_tubes_tie(lf_tubes *self, const lf_contacts *contacts)
     for (bool grown = true; grown;) {
         grown = false;
         LF_EACH (const lf_contact, c, *contacts)
-            if (c->room < 0 && !in_cores(rings, c) && same_knot(rings, c)) {
-                join(self, c->rings[0], c->rings[1]);
+            if (c->room < -GRAZE * least_radius(rings, c) && !in_cores(rings, c) && same_knot(rings, c)) {
+                join(self, c);
                 grown = true;
             }
     }
+    close_gaps(self);
     LF_EACH (const lf_contact, c, *contacts)
         for (int side = 0; side < 2 && !(in_cores(rings, c) && same_knot(rings, c)); side++)
-            lf_ring_confine(&rings[c->rings[side]], lf_scale(c->direction, side ? -1 : 1),
-                            c->extents[side] * lf_max(share_left(rings, c), FLATTEST) +
-                                1e-9 * rings[c->rings[side]].radius);
+            if (c->extents[side] > 0)
+                lf_ring_confine(&rings[c->rings[side]], lf_scale(c->direction, side ? -1 : 1),
+                                c->extents[side] * lf_max(share_left(rings, c), FLATTEST));
     for (int i = 0; i < self->rings.count; i++)
         if (rings[i].knot >= 0)
             rings[i].knot = root_of(rings, i);

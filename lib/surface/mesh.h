@@ -40,6 +40,29 @@ static inline lf_mesh_vertex *lf_half_start(const lf_mesh *mesh, int half)
     return &mesh->vertices.at[mesh->from.at[half]];
 }
 
+static inline lf_vec lf_half_at(const lf_mesh *mesh, int half)
+{
+    return lf_half_start(mesh, half)->at;
+}
+
+/* True for one half of each edge that may be changed. */
+static inline bool lf_is_free_edge(const lf_mesh *mesh, int half)
+{
+    return mesh->from.at[half] >= 0 && half < mesh->twin.at[half] &&
+           !(lf_half_start(mesh, half)->fixed && lf_half_start(mesh, mesh->twin.at[half])->fixed);
+}
+
+/* Twice the triangle's area long. */
+static inline lf_vec lf_area_normal(lf_vec a, lf_vec b, lf_vec c)
+{
+    return lf_cross(lf_sub(b, a), lf_sub(c, a));
+}
+
+static inline double lf_cosine(lf_vec a, lf_vec b)
+{
+    return lf_dot(a, b) / sqrt(lf_dot(a, a) * lf_dot(b, b) + 1e-300);
+}
+
 /* The head of a for loop that walks `half` anticlockwise over the half-edges that start where `first` does. */
 #define LF_AROUND(mesh, half, first)                                                                                   \
     int half = (first), half##_first = (half), half##_more = 1;                                                        \
@@ -70,5 +93,8 @@ void lf_mesh_coarsen(lf_mesh *mesh);
 
 /* Moves the vertices onto the solid's wall, and makes the triangles even. */
 bool lf_mesh_refit(lf_mesh *mesh, const lf_solid *solid);
+
+/* Whether the mesh passes through itself. It is searched only at sharp creases, which is where that happens. */
+bool lf_mesh_is_tangled(const lf_mesh *mesh);
 
 #endif

@@ -38,9 +38,9 @@ static int gather_tip(patch *p, const lf_piece *piece, int side)
             const lf_mesh_vertex *other = lf_half_start(mesh, mesh->twin.at[half]);
             if (other->fixed)
                 return -1;
-            bool deep = lf_dot(lf_sub(other->at, end->centre), onward) > 0 ||
-                        (lf_solid_sound(&own, other->at).height < -0.3 * end->radius &&
-                         lf_distance(other->at, end->centre) < end->widest);
+            bool deep = lf_distance(other->at, end->centre) < end->widest &&
+                        (lf_dot(lf_sub(other->at, end->centre), onward) > 0 ||
+                         lf_solid_sound(&own, other->at).height < -0.3 * end->radius);
             if ((merged = deep && lf_mesh_collapse(mesh, mesh->twin.at[half])))
                 break;
         }
@@ -126,20 +126,25 @@ static double first_cell(const lf_solid *solid)
     return lf_max(CELL * least, greatest / WIDEST_SPAN);
 }
 
-lf_status lf_patch_create(const lf_piece *pieces, int count, const lf_vec *vertices, lf_mesh *mesh)
+lf_status lf_patch_create(const lf_piece *pieces, int count, const lf_vec *vertices, lf_mesh *mesh, bool *flawed)
 {
     patch p = {mesh, {pieces, count, 0}, vertices, false};
     lf_solid closed = {pieces, count, first_cell(&p.solid)};
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++, closed.cell *= 0.8) {
+    for (int attempt = 0, handles = 0; attempt < ATTEMPTS; attempt++, closed.cell *= 0.8) {
         if (!lf_mesh_wrap(mesh, &closed, (double)attempt / ATTEMPTS))
             return LF_ERR_MEMORY;
-        if (handles_of(mesh) != 0 && attempt < ATTEMPTS - 2)
+        /* A handle is real if a second lattice finds it too. */
+        bool doubtful = handles_of(mesh) != 0 && handles_of(mesh) != handles && attempt < ATTEMPTS - 2;
+        handles = handles_of(mesh);
+        if (doubtful)
             continue;
         lf_mesh_coarsen(mesh);
-        if (open_ports(&p))
-            return lf_mesh_refit(mesh, &p.solid) ? LF_OK : LF_ERR_MEMORY;
-        if (p.failed)
+        bool opened = open_ports(&p);
+        if (p.failed || (opened && !lf_mesh_refit(mesh, &p.solid)))
             return LF_ERR_MEMORY;
+        *flawed = !opened || lf_mesh_is_tangled(mesh);
+        if (opened && (!*flawed || attempt == ATTEMPTS - 1))
+            return LF_OK;
     }
     return LF_ERR_ARGUMENT;
 }

@@ -6,6 +6,6 @@
 
 /* Fills an empty mesh. Its fixed vertices with a name are those of the ports, taken from the surface's `vertices`.
  * Those without one only close the ports: their triangles are no part of the wall. */
-lf_status lf_patch_create(const lf_piece *pieces, int count, const lf_vec *vertices, lf_mesh *mesh);
+lf_status lf_patch_create(const lf_piece *pieces, int count, const lf_vec *vertices, lf_mesh *mesh, bool *flawed);
 
 #endif

@@ -5,34 +5,11 @@
 #define SHORTEST 0.72
 #define ROUNDS 5
 
-static lf_vec start_of(const lf_mesh *mesh, int half)
-{
-    return lf_half_start(mesh, half)->at;
-}
-
-/* Twice the triangle's area long. */
-static lf_vec normal_of(lf_vec a, lf_vec b, lf_vec c)
-{
-    return lf_cross(lf_sub(b, a), lf_sub(c, a));
-}
-
-static double cosine_of(lf_vec a, lf_vec b)
-{
-    return lf_dot(a, b) / sqrt(lf_dot(a, a) * lf_dot(b, b) + 1e-300);
-}
-
 /* Whether an edge is longer than `limit` times what its ends want. */
 static bool exceeds(const lf_mesh_vertex *a, const lf_mesh_vertex *b, double limit)
 {
     lf_vec offset = lf_sub(a->at, b->at);
     return lf_dot(offset, offset) > lf_square(limit * (a->edge + b->edge) / 2);
-}
-
-/* True for one half of each edge that may be changed. */
-static bool is_free_edge(const lf_mesh *mesh, int half)
-{
-    return mesh->from.at[half] >= 0 && half < mesh->twin.at[half] &&
-           !(lf_half_start(mesh, half)->fixed && lf_half_start(mesh, mesh->twin.at[half])->fixed);
 }
 
 /* Whether the triangles at the start of `first`, but for the two along it, stay sound if that vertex becomes `merged`.
@@ -47,7 +24,7 @@ static bool may_move(const lf_mesh *mesh, int first, const lf_mesh_vertex *merge
             continue;
         if (exceeds(merged, b, 1.15 * LONGEST) && !exceeds(lf_half_start(mesh, half), b, 1.15 * LONGEST))
             return false;
-        if (lf_dot(normal_of(start_of(mesh, half), b->at, c->at), normal_of(merged->at, b->at, c->at)) < 0)
+        if (lf_dot(lf_area_normal(lf_half_at(mesh, half), b->at, c->at), lf_area_normal(merged->at, b->at, c->at)) < 0)
             return false;
     }
     return true;
@@ -70,7 +47,7 @@ static void try_collapse(lf_mesh *mesh, int half)
 static void collapse_below(lf_mesh *mesh, double limit)
 {
     for (int half = 0; half < mesh->from.count; half++)
-        if (is_free_edge(mesh, half) &&
+        if (lf_is_free_edge(mesh, half) &&
             !exceeds(lf_half_start(mesh, half), lf_half_start(mesh, mesh->twin.at[half]), limit))
             try_collapse(mesh, lf_half_start(mesh, half)->fixed ? mesh->twin.at[half] : half);
 }
@@ -81,13 +58,31 @@ void lf_mesh_coarsen(lf_mesh *mesh)
     collapse_below(mesh, SHORTEST);
 }
 
-static bool split_long(lf_mesh *mesh)
+/* Returns how far the vertex had to go, in edges. */
+static double project(lf_mesh_vertex *vertex, const lf_solid *solid)
+{
+    double moved = 0;
+    for (int step = 0; step < 4; step++) {
+        lf_sounding s = lf_solid_sound(solid, vertex->at);
+        double slope = lf_length(s.outward) + 1e-9, distance = lf_clamp(s.height / slope, -s.edge, s.edge);
+        vertex->at = lf_step(vertex->at, s.outward, -distance / slope);
+        vertex->edge = s.edge;
+        moved += fabs(distance) / s.edge;
+        if (fabs(distance) < 0.2 * s.edge)
+            break;
+    }
+    return moved;
+}
+
+static bool split_long(lf_mesh *mesh, const lf_solid *solid)
 {
     for (int half = 0, count = mesh->from.count; half < count; half++)
-        if (is_free_edge(mesh, half) &&
-            exceeds(lf_half_start(mesh, half), lf_half_start(mesh, mesh->twin.at[half]), LONGEST) &&
-            !lf_mesh_split(mesh, half))
-            return false;
+        if (lf_is_free_edge(mesh, half) &&
+            exceeds(lf_half_start(mesh, half), lf_half_start(mesh, mesh->twin.at[half]), LONGEST)) {
+            if (!lf_mesh_split(mesh, half))
+                return false;
+            project(&mesh->vertices.at[mesh->vertices.count - 1], solid);
+        }
     return true;
 }
 
@@ -95,17 +90,17 @@ static bool split_long(lf_mesh *mesh)
 static void flip_edges(lf_mesh *mesh)
 {
     for (int half = 0; half < mesh->from.count; half++) {
-        if (!is_free_edge(mesh, half))
+        if (!lf_is_free_edge(mesh, half))
             continue;
         int twin = mesh->twin.at[half];
-        lf_vec a = start_of(mesh, half), b = start_of(mesh, twin), c = start_of(mesh, lf_half_previous(half)),
-               d = start_of(mesh, lf_half_previous(twin));
+        lf_vec a = lf_half_at(mesh, half), b = lf_half_at(mesh, twin), c = lf_half_at(mesh, lf_half_previous(half)),
+               d = lf_half_at(mesh, lf_half_previous(twin));
         double at_c = lf_dot(lf_sub(a, c), lf_sub(b, c)), at_d = lf_dot(lf_sub(a, d), lf_sub(b, d));
         if (at_c >= 0 && at_d >= 0)
             continue;
-        lf_vec left = normal_of(a, b, c), right = normal_of(b, a, d);
+        lf_vec left = lf_area_normal(a, b, c), right = lf_area_normal(b, a, d);
         if (at_c * lf_length(right) + at_d * lf_length(left) < 0 &&
-            cosine_of(normal_of(a, d, c), normal_of(b, c, d)) > lf_min(cosine_of(left, right), 0.5))
+            lf_cosine(lf_area_normal(a, d, c), lf_area_normal(b, c, d)) > lf_min(lf_cosine(left, right), 0.5))
             lf_mesh_flip(mesh, half);
     }
 }
@@ -125,21 +120,18 @@ static void settle(lf_mesh *mesh, lf_mesh_vertex *vertex, const lf_solid *solid)
         weights += weight;
     }
     vertex->at = lf_step(vertex->at, lf_across(pull, lf_unit(normal)), 1 / weights);
-    for (int step = 0; step < 3; step++) {
-        lf_sounding s = lf_solid_sound(solid, vertex->at);
-        double slope = lf_length(s.outward) + 1e-9, distance = lf_clamp(s.height / slope, -s.edge / 2, s.edge / 2);
-        vertex->at = lf_step(vertex->at, s.outward, -distance / slope);
-        vertex->edge = s.edge;
-        if (fabs(distance) < 0.2 * s.edge)
-            break;
-    }
+    project(vertex, solid);
 }
 
 bool lf_mesh_refit(lf_mesh *mesh, const lf_solid *solid)
 {
+    LF_EACH (lf_mesh_vertex, vertex, mesh->vertices)
+        if (vertex->half >= 0 && !vertex->fixed)
+            project(vertex, solid);
     for (int round = 0; round < ROUNDS; round++) {
         if (round < ROUNDS - 1) {
-            if (!split_long(mesh))
+            flip_edges(mesh);
+            if (!split_long(mesh, solid))
                 return false;
             collapse_below(mesh, SHORTEST);
         }

@@ -21,7 +21,7 @@ const double lf_spokes[SPOKES + 1][2] = {
 /* As atan2(), but counted in spokes, and good only to a twentieth of one. */
 static double spoke_toward(double u, double v)
 {
-    double ratio = lf_min(fabs(u), fabs(v)) / lf_max(fabs(u), fabs(v));
+    double ratio = lf_min(fabs(u), fabs(v)) / (lf_max(fabs(u), fabs(v)) + 1e-300);
     double turn = ratio * (0.125 + 0.0435 * (1 - ratio));
     turn = fabs(v) > fabs(u) ? 0.25 - turn : turn;
     turn = u < 0 ? 0.5 - turn : turn;

@@ -14,7 +14,7 @@ typedef struct {
     double along;                    /* the length of the axis before it */
     double thickness;                /* how far the wall that it stands for goes, either way */
     int tube;
-    bool ball;                      /* at a furcation, where the tube's end is round */
+    bool ball;                      /* at a furcation or a kink, where discs would leave gaps or cross */
     int knot;                       /* -1 for a free ring; else the index of a ring that stands for its knot */
     bool core;                      /* in a knot, and not just in the collar by which a tube leaves it */
     int first_vertex, vertex_count; /* of a free ring, in the surface */
@@ -23,7 +23,7 @@ typedef struct {
 /* The unit vectors (u, v) along which the reaches lie, and the first again. */
 extern const double lf_spokes[LF_OUTLINE_POINTS + 1][2];
 
-/* From the centre to the wall, toward (u, v), which must not be (0, 0). */
+/* From the centre to the wall, toward (u, v). */
 double lf_ring_reach(const lf_ring *ring, double u, double v);
 
 /* How far the outline goes along a unit vector. */

@@ -13,52 +13,61 @@ static double way_out(const lf_piece *piece, const lf_ring *ring)
     return lf_min((double)(ring - piece->cores[side]) / (double)(piece->ends[side] - piece->cores[side]), 1);
 }
 
-/* The axis is nearest to `at` between the ring returned and `*other`, which is the same one past an end. */
-static const lf_ring *nearest_rings(const lf_ring *first, const lf_ring *last, lf_vec at, const lf_ring **other)
-{
-    const lf_ring *best = first;
-    double least = INFINITY;
-    for (const lf_ring *ring = first; ring <= last; ring++) {
-        lf_vec offset = lf_sub(at, ring->centre);
-        double square = lf_dot(offset, offset);
-        best = square < least ? ring : best;
-        least = lf_min(square, least);
-    }
-    bool ahead = lf_dot(lf_sub(at, best->centre), best->tangent) > 0;
-    *other = best == (ahead ? last : first) ? best : ahead ? best + 1 : best - 1;
-    return best;
-}
+typedef struct {
+    lf_sounding sounding;
+    double fillet; /* how wide a blend is allowed here: none at a port, which must be met as it is */
+} wall;
 
-/* `fillet` is how wide a blend the piece allows here. It is none at a port, which must be met as it is. */
-static lf_sounding sound_piece(const lf_piece *piece, double cell, lf_vec at, double *fillet)
+/* Of the tube at `t` from the ring `a` to `b`, which is the same one for a round end. */
+static wall wall_between(const lf_piece *piece, const lf_ring *a, const lf_ring *b, double t, double cell, lf_vec at)
 {
-    const lf_ring *b, *a = nearest_rings(cell == 0 && piece->ports[0] ? piece->ports[0] : piece->ends[0],
-                                         cell == 0 && piece->ports[1] ? piece->ports[1] : piece->ends[1], at, &b);
-    double t = lf_nearest_on_segment(at, a->centre, b->centre), reach = lf_mix(a->radius, b->radius, t);
     lf_vec offset = lf_sub(at, lf_between(a->centre, b->centre, t));
     double u = lf_dot(offset, a->u), v = lf_dot(offset, a->v), square = lf_dot(offset, offset) + 1e-200;
-    if (u != 0 || v != 0) /* Over a round end, the outline passes into a circle. */
-        reach = lf_mix(reach, lf_mix(lf_ring_reach(a, u, v), lf_ring_reach(b, u, v), t), (u * u + v * v) / square);
+    double from = lf_ring_reach(a, u, v), to = lf_ring_reach(b, u, v), reach = lf_mix(from, to, t);
     double out = lf_mix(way_out(piece, a), way_out(piece, b), t), edge = lf_mix(a->edge, b->edge, t);
+    double distance = sqrt(square);
+    lf_vec outward = lf_scale(offset, 1 / distance);
+    double stretch = 1;
+    if (a == b) { /* The outline passes into a circle. */
+        reach = lf_mix(a->radius, reach, (u * u + v * v) / square);
+    } else {
+        double slope = (to - from + lf_dot(lf_sub(b->centre, a->centre), outward)) / (b->along - a->along + 1e-200);
+        stretch = 1 / sqrt(1 + slope * slope);
+        outward = lf_scale(lf_step(outward, a->tangent, -slope), stretch);
+    }
     if (cell != 0)
         reach = lf_max(reach, THINNEST * cell) * sqrt(1 - 0.85 * out * out);
-    *fillet = FILLET * edge * (1 - out);
-    double distance = sqrt(square), height = distance - reach;
-    return (lf_sounding){height, lf_scale(offset, 1 / distance), edge + GRADING * lf_max(height, 0)};
+    double height = (distance - reach) * stretch;
+    return (wall){{height, outward, edge + GRADING * lf_max(height, 0)}, FILLET * edge * (1 - out)};
+}
+
+static void unite(wall *sum, wall other)
+{
+    lf_sounding *a = &sum->sounding, *b = &other.sounding;
+    /* Walls that face the same way get no blend, which would only make a bulge. */
+    double width = lf_min(sum->fillet, other.fillet) * lf_max(1 - lf_dot(a->outward, b->outward), 0) / 2 + 1e-200;
+    double share = lf_clamp(0.5 + 0.5 * (a->height - b->height) / width, 0, 1);
+    *a = (lf_sounding){share * b->height + (1 - share) * (a->height - width * share),
+                       lf_between(a->outward, b->outward, share), lf_min(a->edge, b->edge)};
+    sum->fillet = lf_mix(sum->fillet, other.fillet, share);
 }
 
 lf_sounding lf_solid_sound(const lf_solid *solid, lf_vec at)
 {
-    double fillet, other_fillet;
-    lf_sounding sum = sound_piece(solid->pieces, solid->cell, at, &fillet);
-    for (int p = 1; p < solid->count; p++) {
-        lf_sounding other = sound_piece(&solid->pieces[p], solid->cell, at, &other_fillet);
-        /* Walls that face the same way get no blend, which would only make a bulge. */
-        double width = lf_min(fillet, other_fillet) * lf_max(1 - lf_dot(sum.outward, other.outward), 0) / 2 + 1e-200;
-        double share = lf_clamp(0.5 + 0.5 * (sum.height - other.height) / width, 0, 1);
-        sum = (lf_sounding){lf_mix(sum.height, other.height, share) - width * share * (1 - share),
-                            lf_between(sum.outward, other.outward, share), lf_min(sum.edge, other.edge)};
-        fillet = lf_mix(fillet, other_fillet, share);
+    wall sum = {{1e100, lf_xyz(0, 0, 0), 1e100}, 0};
+    for (const lf_piece *piece = solid->pieces; piece < solid->pieces + solid->count; piece++) {
+        const lf_ring *first = solid->cell == 0 && piece->ports[0] ? piece->ports[0] : piece->ends[0];
+        const lf_ring *last = solid->cell == 0 && piece->ports[1] ? piece->ports[1] : piece->ends[1];
+        /* A wall counts wherever the rings' planes pass `at`: in a bend, that is more than once. */
+        double before = 0;
+        for (const lf_ring *ring = first; ring <= last; ring++) {
+            double ahead = lf_dot(lf_sub(at, ring->centre), ring->tangent);
+            if (ring > first && before >= 0 && ahead < 0)
+                unite(&sum, wall_between(piece, ring - 1, ring, before / (before - ahead), solid->cell, at));
+            if (ring->ball || ring == (ahead < 0 ? first : last))
+                unite(&sum, wall_between(piece, ring, ring, 0, solid->cell, at));
+            before = ahead;
+        }
     }
-    return sum;
+    return sum.sounding;
 }

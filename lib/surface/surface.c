@@ -9,6 +9,7 @@ typedef struct {
     int first, count; /* pieces */
     lf_mesh mesh;
     lf_status status;
+    bool flawed;
 } knot;
 
 typedef struct {
@@ -125,7 +126,8 @@ static bool mesh_knot(void *context, int index)
 {
     const builder *b = context;
     knot *k = &b->knots.at[index];
-    k->status = lf_patch_create(&b->pieces.at[k->first], k->count, (const lf_vec *)b->surface->vertices, &k->mesh);
+    k->status =
+        lf_patch_create(&b->pieces.at[k->first], k->count, (const lf_vec *)b->surface->vertices, &k->mesh, &k->flawed);
     return true;
 }
 
@@ -149,7 +151,7 @@ static void append_patch(lf_surface *surface, lf_mesh *mesh)
 /* Appends the patches, and leaves room for the caps. */
 static lf_status append_patches(builder *b, lf_error *err)
 {
-    size_t vertices = 0, rims = 0;
+    size_t vertices = 0, triangles = 0;
     LF_EACH (const knot, k, b->knots) {
         lf_vec at = b->pieces.at[k->first].cores[0]->centre;
         if (k->status == LF_ERR_MEMORY)
@@ -158,9 +160,9 @@ static lf_status append_patches(builder *b, lf_error *err)
             return LF_FAIL(err, k->status, "the vessels near (%.1f, %.1f, %.1f) are too tangled for a surface", at.x,
                            at.y, at.z);
         vertices += (size_t)k->mesh.vertices.count;
-        rims += (size_t)k->mesh.from.count / 3;
+        triangles += (size_t)k->mesh.from.count / 3;
+        b->surface->flaws += k->flawed;
     }
-    size_t triangles = rims;
     for (int i = 0; i < 2 * b->tubes.tubes.count; i++) {
         const lf_ring *ring = &b->tubes.rings.at[lf_end_ring(&b->tubes.tubes.at[i / 2], i % 2)];
         vertices += lf_cap_vertices(ring);

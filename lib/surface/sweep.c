@@ -3,6 +3,7 @@
 #include "lib/surface/tubes.h"
 
 #define ROW 0.8660254037844386 /* a triangle's height, in edges */
+#define KINK 0.25              /* the least spacing of rings inside a bend, as a share of that on the axis */
 #define FEWEST_SIDES 16
 #define MOST_SIDES 48
 #define ROUNDING 2 /* diameters, over which an extension becomes circular */
@@ -87,6 +88,14 @@ static void place_extension(lf_ring *base, int step, const lf_tube_end *end)
     }
 }
 
+/* Whether the ring `b` comes too near the plane of `a`, on its side `side`. */
+static bool crowds(const lf_ring *a, const lf_ring *b, int side)
+{
+    double spare = (1 - KINK) * side * lf_dot(lf_sub(b->centre, a->centre), a->tangent);
+    return spare <= b->widest * lf_length(lf_cross(a->tangent, b->tangent)) &&
+           spare <= lf_ring_extent(b, lf_scale(a->tangent, -side));
+}
+
 static void finish_rings(lf_tubes *self, int index)
 {
     const lf_tube *tube = &self->tubes.at[index];
@@ -103,8 +112,11 @@ static void finish_rings(lf_tubes *self, int index)
         ring->tube = index;
         ring->knot = -1;
     }
-    first->ball = !tube->ends[0].terminal;
-    last->ball = !tube->ends[1].terminal;
+    for (lf_ring *ring = first; ring < last; ring++)
+        if (crowds(ring, ring + 1, 1) || crowds(ring + 1, ring, -1))
+            ring[0].ball = ring[1].ball = true;
+    first->ball |= !tube->ends[0].terminal;
+    last->ball |= !tube->ends[1].terminal;
 }
 
 lf_status lf_tubes_sweep(lf_tubes *self, const lf_survey *survey, lf_resolution resolution, lf_error *err)

@@ -11,10 +11,12 @@
 
 typedef struct {
     const lf_surface *surface;
-    const char *frame;
+    lf_surface_frame frame;
     float (*points)[3];
     int32_t *faces; /* each triangle's number: 1 on the wall, and from 2 on the caps */
 } source;
+
+static const char *const frame_names[] = {"RAS", "LPS"};
 
 /* Room for at most `size` bytes after the text's end, or NULL. The caller moves the end. */
 static char *room_for(lf_text *text, size_t size)
@@ -64,7 +66,7 @@ static lf_vec point_of(const source *from, uint32_t vertex)
 static void put_stl(const source *from, lf_text *text)
 {
     const lf_surface *surface = from->surface;
-    lf_text_print(text, "lumenfit SPACE=%-65s", from->frame);
+    lf_text_print(text, "lumenfit SPACE=%-65s", frame_names[from->frame]);
     char *at = room_for(text, 4 + 50 * surface->triangle_count);
     if (!at)
         return;
@@ -85,7 +87,7 @@ static void put_stl(const source *from, lf_text *text)
 static void put_ply(const source *from, lf_text *text)
 {
     const lf_surface *surface = from->surface;
-    lf_text_print(text, "ply\nformat binary_little_endian 1.0\ncomment SPACE=%s\n", from->frame);
+    lf_text_print(text, "ply\nformat binary_little_endian 1.0\ncomment SPACE=%s\n", frame_names[from->frame]);
     for (int face = 1; face <= from->faces[surface->triangle_count - 1]; face++) {
         lf_text_print(text, "comment entity %d is ", face);
         put_name(text, surface, face);
@@ -136,7 +138,7 @@ static void put_obj(const source *from, lf_text *text)
     double edge = lf_distance(point_of(from, surface->triangles[0][0]), point_of(from, surface->triangles[0][1]));
     int decimals = (int)lf_clamp(4.5 - log10(edge), 4, 12);
     double scale = pow(10, decimals);
-    lf_text_print(text, "# lumenfit SPACE=%s\n", from->frame);
+    lf_text_print(text, "# lumenfit SPACE=%s\n", frame_names[from->frame]);
     room_for(text, 36 * surface->vertex_count + 23 * surface->triangle_count);
     int64_t numbers[3];
     for (size_t v = 0; v < surface->vertex_count; v++) {
@@ -169,6 +171,7 @@ static lf_status write_vtp(const source *from, const char *path, lf_error *err)
         .point_count = surface->vertex_count,
         .corners = (const uint32_t *)surface->triangles,
         .cell_count = surface->triangle_count,
+        .lps = from->frame == LF_SURFACE_LPS,
         .cell_data = (lf_vtp_array[]){{"CellEntityIds", LF_VTP_INT, 1, from->faces, 0}, {0}},
         .field_data = (lf_vtp_array[]){
             {"EntityNames", LF_VTP_STRING, 1, names, (size_t)from->faces[surface->triangle_count - 1]}, {0}}};
@@ -177,12 +180,12 @@ static lf_status write_vtp(const source *from, const char *path, lf_error *err)
     return status;
 }
 
-static void fill_source(const source *from, lf_surface_frame frame)
+static void fill_source(const source *from)
 {
     const lf_surface *surface = from->surface;
     for (size_t v = 0; v < surface->vertex_count; v++)
         for (int k = 0; k < 3; k++)
-            from->points[v][k] = (float)surface->vertices[v][k] * (frame == LF_SURFACE_LPS && k < 2 ? -1.F : 1.F);
+            from->points[v][k] = (float)surface->vertices[v][k] * (from->frame == LF_SURFACE_LPS && k < 2 ? -1.F : 1.F);
     for (size_t t = 0; t < surface->wall_count; t++)
         from->faces[t] = 1;
     for (size_t c = 0; c < surface->cap_count; c++)
@@ -195,12 +198,11 @@ lf_status lf_surface_write(const lf_surface *surface, lf_surface_format format, 
 {
     if ((unsigned)format > LF_SURFACE_VTP || (unsigned)frame > LF_SURFACE_LPS)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "%s: there is no such surface format or frame", path);
-    source from = {surface, frame == LF_SURFACE_LPS ? "LPS" : "RAS",
-                   malloc(surface->vertex_count * sizeof *from.points),
+    source from = {surface, frame, malloc(surface->vertex_count * sizeof *from.points),
                    calloc(surface->triangle_count, sizeof *from.faces)};
     lf_status status = from.points && from.faces ? LF_OK : LF_NO_MEMORY(err);
     if (status == LF_OK)
-        fill_source(&from, frame);
+        fill_source(&from);
     if (status == LF_OK && format == LF_SURFACE_VTP) {
         status = write_vtp(&from, path, err);
     } else if (status == LF_OK) {

@@ -17,6 +17,8 @@ static void take_note(results *from, const lf_surface *surface)
                       surface->crossings);
     if (surface->buried_ends)
         lf_text_print(&note, "; ends that lie inside another vessel, and have no cap: %zu", surface->buried_ends);
+    if (surface->flaws)
+        lf_text_print(&note, "; places where the wall may pass through itself: %zu", surface->flaws);
     if (shortened)
         lf_text_print(&note, "; extensions that stop short of another vessel: %zu", shortened);
     if (note.at)
