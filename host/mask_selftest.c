@@ -9,7 +9,7 @@
 static bool scatter_cones(const lf_volume *grid, int count, lf_random *random, lf_network *network)
 {
     lf_graph graph = {0};
-    lf_node node = {.at = lf_affine_apply(&grid->to_world, lf_xyz(6, 6, 3)), .radius = 1};
+    lf_node node = {.at = lf_affine_apply(&grid->to_world, lf_xyz(6.3, 6.1, 3.4)), .radius = 1};
     bool ok = lf_graph_add_node(&graph, node) == 0;
     for (int n = 1; ok && n <= count; n++) {
         int from = n % 5 ? n - 1 : (int)lf_uniform(random, 0, n);

@@ -61,9 +61,9 @@ static bool find_surface(shape *s)
                 uint64_t own = s->bits[at++];
                 if (!own)
                     continue;
-                uint64_t buried = (own << 1 | word_at(s, w - 1, y, z) >> 63) & (own >> 1 | word_at(s, w + 1, y, z) << 63) &
-                                  word_at(s, w, y - 1, z) & word_at(s, w, y + 1, z) & word_at(s, w, y, z - 1) &
-                                  word_at(s, w, y, z + 1);
+                uint64_t buried = (own << 1 | word_at(s, w - 1, y, z) >> 63) &
+                                  (own >> 1 | word_at(s, w + 1, y, z) << 63) & word_at(s, w, y - 1, z) &
+                                  word_at(s, w, y + 1, z) & word_at(s, w, y, z - 1) & word_at(s, w, y, z + 1);
                 for (uint64_t rest = own & ~buried; rest; rest &= rest - 1) {
                     lf_vec index = lf_xyz((double)(64 * w + __builtin_ctzll(rest)), (double)y, (double)z);
                     if (!LF_PUSH(s->surface, lf_affine_apply(&s->volume->to_world, index)))
@@ -76,7 +76,7 @@ static bool find_surface(shape *s)
 /* In a scan, unlike a mask, values above 1 change from voxel to voxel all over. */
 static bool is_scan(const shape *s)
 {
-    return 20 * s->restless > lf_voxel_count(&s->volume->layout) && 2 * s->restless > s->inside;
+    return 20 * s->restless > lf_voxel_count(&s->volume->layout) && 4 * s->restless > s->inside;
 }
 
 static bool take_shape(void *shapes, int index)
@@ -135,7 +135,8 @@ static lf_status score(shape shapes[2], lf_mask_score *out, lf_error *err)
     *out = (lf_mask_score){.result_volume = (double)shapes[0].inside * shapes[0].voxel_volume,
                            .reference_volume = (double)shapes[1].inside * shapes[1].voxel_volume};
     int fine = shapes[1].voxel_volume < shapes[0].voxel_volume;
-    out->dice = lf_min(2 * shared_volume(&shapes[fine], &shapes[!fine]) / (out->result_volume + out->reference_volume), 1);
+    out->dice =
+        lf_min(2 * shared_volume(&shapes[fine], &shapes[!fine]) / (out->result_volume + out->reference_volume), 1);
     for (int p = 0; p < count; p++) {
         out->mean_distance += distances[p] / count;
         out->max_distance = lf_max(out->max_distance, distances[p]);

@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 #define THINNING 4
-#define WHOLE_TABLE 65536 /* cells */
-#define NARROWEST 6
+#define WHOLE_TABLE 262144 /* cells */
+#define NARROWEST 16
 #define WIDEST 384
 
 typedef struct {
@@ -59,8 +59,9 @@ static bool search(table *t, int width)
     for (bool touched = true; touched; width *= 2) {
         int64_t cells = 0;
         for (int i = 0; i < t->rows; i++) {
-            t->corridor[i] = (lf_links){lf_imax(t->links[lf_imax(i - width, 0)].first - width, 0),
-                                        lf_imin(t->links[lf_imin(i + width, t->rows - 1)].last + width, t->columns - 1)};
+            t->corridor[i] =
+                (lf_links){lf_imax(t->links[lf_imax(i - width, 0)].first - width, 0),
+                           lf_imin(t->links[lf_imin(i + width, t->rows - 1)].last + width, t->columns - 1)};
             cells += t->corridor[i].last - t->corridor[i].first + 1;
         }
         if (!LF_RESIZE(t->by_side, cells))
