@@ -4,9 +4,11 @@
 
 #include "host/fit/remesh.h"
 #include "host/fit/support.h"
-#include "host/trace/route.h"
+#include "host/grow/grow.h"
 #include "lib/base/clock.h"
 #include "lib/base/error.h"
+
+#define WEEDINGS 8 /* at most; two or three are usual */
 
 lf_options lf_options_defaults(void)
 {
@@ -219,36 +221,54 @@ static double any_link(const lf_graph *graph, const lf_link *link, const void *m
     return LF_MAX_LINK;
 }
 
-static lf_status route(lf_extractor *x, const lf_state *start, lf_graph *graph, lf_error *err)
+/* One pass of tracing and fitting: to the wanted points or, with `growth`, on from them. */
+typedef struct {
+    const lf_state *start;
+    lf_state *next;
+    const lf_grow_options *growth;
+} pass;
+
+static lf_status route(lf_extractor *x, pass p, lf_error *err)
 {
+    lf_graph *graph = &p.next->graph;
     if (!x->scan.backend)
         LF_TRY(open_scans(x, err));
-    if (!lf_graph_copy(graph, &start->graph))
+    if (!lf_graph_copy(graph, &p.start->graph))
         return LF_NO_MEMORY(err);
-    if (x->reloaded)
+    if (p.start == &x->loaded)
         enter_grid(&x->scan.image, graph);
     /* The paper starts from a rough polygon, and leaves the detail to insertion. */
     lf_coarseness rough = {0.5, 40}, close = {0.15, 2.5};
+    lf_route r = {graph,
+                  &x->scan.image,
+                  &p.start->sketch,
+                  &x->wanted,
+                  &x->tracer,
+                  &x->job,
+                  x->job.options.model == LF_MODEL_PAPER && !p.growth ? rough : close,
+                  NULL};
     x->tracer.widest = 0;
-    return lf_route_update((lf_route){graph, &x->scan.image, &start->sketch, &x->wanted, &x->tracer, &x->job,
-                                      x->job.options.model == LF_MODEL_PAPER ? rough : close, NULL},
-                           err);
+    if (!p.growth)
+        return lf_route_update(r, err);
+    LF_TRY(lf_sprout(&r, p.growth->reach > 0 ? p.growth->reach / r.image->unit : INFINITY, err));
+    LF_TRY(lf_close_loops(&r, err));
+    return lf_part_neighbours(&r, err);
 }
 
 /* The clicks say how many scales the tracing needs. If a path then runs through something as wide as the coarsest of
  * them, it may be hugging the wall of a wider vessel still, so it is traced again with more. */
-static lf_status trace(lf_extractor *x, const lf_state *start, lf_graph *graph, lf_error *err)
+static lf_status trace(lf_extractor *x, pass p, lf_error *err)
 {
     lf_scan *traced = traced_scan(x);
-    LF_TRY(route(x, start, graph, err));
+    LF_TRY(route(x, p, err));
     while (traced->pyramid.scale_count < LF_MAX_SCALES &&
            x->tracer.widest > 0.88 * lf_pyramid_widest(&traced->pyramid)) {
         traced->image.widest = lf_pyramid_widest(&traced->pyramid);
         close_scans(x);
-        LF_TRY(route(x, start, graph, err));
+        LF_TRY(route(x, p, err));
     }
     for (int split = 1; split;)
-        if (!lf_bisect(graph, any_link, NULL, 1, INT32_MAX, &split))
+        if (!lf_bisect(&p.next->graph, any_link, NULL, 1, INT32_MAX, &split))
             return LF_NO_MEMORY(err);
     return LF_OK;
 }
@@ -261,48 +281,107 @@ static double lap(double *mark)
     return *mark - start;
 }
 
-static lf_status rework(lf_extractor *x, const lf_state *start, lf_state *next, lf_error *err)
+static lf_status fit_and_check(lf_extractor *x, lf_state *state, lf_error *err)
 {
-    lf_profile *profile = &x->job.profile;
     double mark = lf_now();
-    LF_TRY(lf_job_report(&x->job, "tracing", 0, err));
-    LF_TRY(learn_scan(x, start, next, err));
-    profile->calibrate = lap(&mark);
-
-    LF_TRY(trace(x, start, &next->graph, err));
-    profile->trace = lap(&mark);
-
-    x->fit.graph = &next->graph;
-    x->fit.learnt = &next->learnt;
+    x->fit.graph = &state->graph;
+    x->fit.learnt = &state->learnt;
     LF_TRY(x->job.options.model == LF_MODEL_PAPER ? lf_fit_paper(&x->fit, err) : lf_fit_disc(&x->fit, err));
-    profile->fit = lap(&mark);
+    x->job.profile.fit += lap(&mark);
+    bool ok = lf_check_support(&x->scan.image, &state->learnt, &state->graph);
+    x->job.profile.check += lap(&mark);
+    return ok ? LF_OK : LF_NO_MEMORY(err);
+}
 
-    if (!lf_check_support(&x->scan.image, &next->learnt, &next->graph) || !lf_graph_name_branches(&next->graph))
+/* What is left after weeding is fitted again, and may then need more of it. */
+static lf_status finish_growth(lf_extractor *x, pass p, lf_error *err)
+{
+    lf_graph *graph = &p.next->graph;
+    for (int round = 0; round < WEEDINGS; round++) {
+        if (!lf_weed(graph, p.growth->min_radius / x->scan.image.unit))
+            return LF_NO_MEMORY(err);
+        if (!lf_count_active(graph))
+            break;
+        LF_TRY(fit_and_check(x, p.next, err));
+    }
+    if (!graph->links.count)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "no vessel leads away from %s%s; is it inside one?",
+                       lf_name_point(x->wanted.points.at).text,
+                       p.growth->min_radius > 0 || p.growth->reach > 0 ? " within the bounds given" : "");
+    return lf_claim_growth(graph, &x->scan.image, &p.next->sketch, err);
+}
+
+static lf_status run_pass(lf_extractor *x, pass p, lf_error *err)
+{
+    double mark = lf_now();
+    p.next->learnt = p.start->learnt;
+    if (!lf_sketch_copy(&p.next->sketch, &x->wanted))
         return LF_NO_MEMORY(err);
-    profile->check = lap(&mark);
-    return lf_job_report(&x->job, "checking", 1, err);
+    LF_TRY(lf_job_report(&x->job, p.growth ? "growing" : "tracing", 0, err));
+    LF_TRY(learn_scan(x, p.start, p.next, err));
+    x->job.profile.calibrate += lap(&mark);
+    LF_TRY(trace(x, p, err));
+    x->job.profile.trace += lap(&mark);
+    LF_TRY(fit_and_check(x, p.next, err));
+    if (p.growth)
+        LF_TRY(finish_growth(x, p, err));
+    return lf_graph_name_branches(&p.next->graph) ? LF_OK : LF_NO_MEMORY(err);
+}
+
+/* Works out the next state. Growing starts from the network of the wanted points, or from nothing if there is one. */
+static lf_status rework(lf_extractor *x, const lf_grow_options *growth, lf_state *next, lf_error *err)
+{
+    const lf_state *start = x->reloaded ? &x->loaded : &x->state;
+    if (!growth)
+        return run_pass(x, (pass){start, next, NULL}, err);
+    lf_state given = {0};
+    lf_status status = x->edited && x->wanted.points.count > 1 ? run_pass(x, (pass){start, &given, NULL}, err) : LF_OK;
+    if (status == LF_OK)
+        status = run_pass(x, (pass){x->edited ? &given : &x->state, next, growth}, err);
+    lf_state_free(&given);
+    return status;
+}
+
+static lf_status update(lf_extractor *x, const lf_grow_options *growth, lf_error *err)
+{
+    x->job.profile = (lf_profile){0};
+    x->job.fraction = 0;
+    if (!x->edited && !growth)
+        return LF_OK;
+    lf_state next = {0};
+    lf_status status = rework(x, growth, &next, err);
+    if (status == LF_OK)
+        status = lf_job_report(&x->job, "checking", 1, err);
+    if (status == LF_OK)
+        status = lf_go_to(x, &next, err);
+    if (status == LF_OK)
+        lf_remember(x, next);
+    else
+        lf_state_free(&next);
+    return status;
 }
 
 lf_status lf_extractor_update(lf_extractor *extractor, lf_error *err)
 {
-    lf_extractor *x = extractor;
-    LF_TRY(lf_remember_too_few(x, err));
-    if (x->wanted.points.count < 2)
+    LF_TRY(lf_remember_too_few(extractor, err));
+    if (extractor->wanted.points.count < 2)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "there is %s; at least two are needed, an inlet and an outlet",
-                       x->wanted.points.count ? "only one point" : "no point");
-    x->job.profile = (lf_profile){0};
-    x->job.fraction = 0;
-    if (!x->edited)
-        return LF_OK;
-    const lf_state *start = x->reloaded ? &x->loaded : &x->state;
-    lf_state next = {.learnt = start->learnt};
-    lf_status status = lf_sketch_copy(&next.sketch, &x->wanted) ? rework(x, start, &next, err) : LF_NO_MEMORY(err);
-    if (status == LF_OK)
-        status = lf_publish(x, &next, err);
-    if (status != LF_OK) {
-        lf_state_free(&next);
-        return status;
-    }
-    lf_remember(x, next);
-    return LF_OK;
+                       extractor->wanted.points.count ? "only one point" : "no point");
+    return update(extractor, NULL, err);
+}
+
+lf_grow_options lf_grow_defaults(void)
+{
+    return (lf_grow_options){0};
+}
+
+lf_status lf_extractor_grow(lf_extractor *extractor, const lf_grow_options *options, lf_error *err)
+{
+    lf_grow_options chosen = options ? *options : lf_grow_defaults();
+    if (!(chosen.min_radius >= 0 && chosen.reach >= 0))
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "the least radius, %g, and the reach, %g, must be 0 or more",
+                       chosen.min_radius, chosen.reach);
+    if (extractor->wanted.points.count == 0)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "there is no point to grow from");
+    return update(extractor, &chosen, err);
 }

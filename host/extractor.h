@@ -36,6 +36,9 @@ void lf_state_free(lf_state *state);
 /* Makes a state the current one, and the user's network. On success `state` becomes the one that it replaces. */
 lf_status lf_publish(lf_extractor *x, lf_state *state, lf_error *err);
 
+/* The same, and its points become the wanted ones. `state` may be the current one, which drops the pending edits. */
+lf_status lf_go_to(lf_extractor *x, lf_state *state, lf_error *err);
+
 /* Notes that the wanted points have changed, after which nothing can be redone. */
 void lf_note_edit(lf_extractor *x);
 

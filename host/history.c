@@ -36,8 +36,7 @@ lf_status lf_remember_too_few(lf_extractor *x, lf_error *err)
     return LF_OK;
 }
 
-/* `state` may be the current one, which drops the pending edits. */
-static lf_status go_to(lf_extractor *x, lf_state *state, lf_error *err)
+lf_status lf_go_to(lf_extractor *x, lf_state *state, lf_error *err)
 {
     lf_sketch wanted = {0};
     lf_status status = !lf_sketch_copy(&wanted, &state->sketch) ? LF_NO_MEMORY(err)
@@ -55,10 +54,10 @@ lf_status lf_extractor_undo(lf_extractor *extractor, lf_error *err)
     lf_extractor *x = extractor;
     LF_TRY(lf_remember_too_few(x, err));
     if (x->edited)
-        return go_to(x, &x->state, err);
+        return lf_go_to(x, &x->state, err);
     if (x->undo_count == 0)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "there is nothing to undo");
-    LF_TRY(go_to(x, &x->history[x->undo_count - 1], err));
+    LF_TRY(lf_go_to(x, &x->history[x->undo_count - 1], err));
     x->undo_count--;
     x->redo_count++;
     return LF_OK;
@@ -69,7 +68,7 @@ lf_status lf_extractor_redo(lf_extractor *extractor, lf_error *err)
     lf_extractor *x = extractor;
     if (x->redo_count == 0)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "there is nothing to redo");
-    LF_TRY(go_to(x, &x->history[x->undo_count], err));
+    LF_TRY(lf_go_to(x, &x->history[x->undo_count], err));
     x->undo_count++;
     x->redo_count--;
     return LF_OK;

@@ -23,11 +23,8 @@ static evidence examine(const lf_image *image, const lf_graph *graph, const lf_l
     lf_tube tube = lf_tube_of(graph, link);
     double core, ring[LF_SECTORS], section = lf_probe_core(image, &tube, &core);
     double voxels = lf_probe_ring(image, &tube, 2, 0.2, ring), usual = lf_sector_median(ring);
-    for (int s = 0; s < LF_SECTORS; s++)
-        ring[s] = fabs(ring[s] - usual);
     return (evidence){core - lf_min(usual, BRIGHT), lf_max(LEAST_SIGNAL * image->noise / sqrt(section), LEAST_CONTRAST),
-                      lf_length_in_voxels(image, &tube),
-                      lf_sector_median(ring) / 0.6745 * sqrt(voxels / LF_PROBE_VOXELS)};
+                      lf_length_in_voxels(image, &tube), lf_sector_spread(ring) * sqrt(voxels / LF_PROBE_VOXELS)};
 }
 
 /* Pools a link's evidence with its neighbours' in the chain, over a length that grows with the noise. Returns the

@@ -29,6 +29,13 @@ bool lf_image_calibrate(lf_image *image, const lf_vec *clicks, int count);
 /* Interpolates scaled grey values at `count` positions, which it overwrites. */
 void lf_image_sample(const lf_image *image, lf_vec *positions, int count, double *out);
 
+static inline double lf_image_at(const lf_image *image, lf_vec position)
+{
+    double grey;
+    lf_image_sample(image, &position, 1, &grey);
+    return grey;
+}
+
 /* A scaled grey value in the scan's own units. */
 double lf_image_grey(const lf_image *image, double scaled);
 double lf_image_scaled(const lf_image *image, double grey);

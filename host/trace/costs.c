@@ -29,6 +29,11 @@ void lf_costs_close(lf_costs *costs)
     *costs = (lf_costs){0};
 }
 
+double lf_middleness_of(double cost)
+{
+    return 1 / cbrt(cost) - LF_COST_FLOOR;
+}
+
 bool lf_costs_cover(const lf_costs *costs, lf_brick brick)
 {
     for (int k = 0; k < 3; k++)
@@ -40,6 +45,11 @@ bool lf_costs_cover(const lf_costs *costs, lf_brick brick)
 static int *page_of(const lf_costs *costs, lf_brick brick)
 {
     return &costs->pages[(brick.at[2] * costs->bricks[1] + brick.at[1]) * costs->bricks[0] + brick.at[0]];
+}
+
+int lf_costs_slot(const lf_costs *costs, lf_brick brick)
+{
+    return lf_imax(*page_of(costs, brick), 0) - 1;
 }
 
 int lf_costs_find(lf_costs *costs, lf_brick brick)
@@ -113,7 +123,7 @@ static lf_voxel voxel_beside(const lf_image *image, lf_vec index, const int offs
 }
 
 /* Middleness counts only up to a modest value, so that a click in a faint vessel stays there beside a bright one. */
-static lf_voxel snap(lf_costs *costs, lf_vec index)
+static lf_voxel snap(lf_costs *costs, lf_vec index, double widest)
 {
     const int side = 2 * SNAP_REACH + 1;
     lf_voxel best = {0};
@@ -126,8 +136,10 @@ static lf_voxel snap(lf_costs *costs, lf_vec index)
         double score = -0.02 * lf_dot(away, away);
         if (score + 0.4 < best_score)
             continue;
-        double cost = lf_costs_at(costs, voxel)->cost[lf_place_in_brick(voxel)];
-        score += lf_min(1 / cbrt(cost) - LF_COST_FLOOR, 0.4);
+        const lf_cost_brick *brick = lf_costs_at(costs, voxel);
+        int place = lf_place_in_brick(voxel);
+        if (widest == INFINITY || lf_radius_at_scale(brick->scale[place]) <= widest)
+            score += lf_min(lf_middleness_of(brick->cost[place]), 0.4);
         if (score > best_score) {
             best_score = score;
             best = voxel;
@@ -136,7 +148,7 @@ static lf_voxel snap(lf_costs *costs, lf_vec index)
     return best;
 }
 
-lf_status lf_costs_snap(lf_costs *costs, lf_vec position, lf_voxel *out, lf_error *err)
+lf_status lf_costs_snap(lf_costs *costs, lf_vec position, double widest, lf_voxel *out, lf_error *err)
 {
     const lf_image *image = &costs->scan->image;
     lf_vec index = lf_affine_turn(&image->grid_to_index, position);
@@ -147,6 +159,6 @@ lf_status lf_costs_snap(lf_costs *costs, lf_vec position, lf_voxel *out, lf_erro
         lf_costs_find(costs, lf_brick_of(voxel_beside(image, index, offset)));
     }
     LF_TRY(lf_costs_compute(costs, err));
-    *out = snap(costs, index);
+    *out = snap(costs, index, widest);
     return LF_OK;
 }

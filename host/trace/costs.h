@@ -34,7 +34,18 @@ static inline int lf_place_in_brick(lf_voxel voxel)
     return (voxel.at[2] & 7) << 6 | (voxel.at[1] & 7) << 3 | (voxel.at[0] & 7);
 }
 
+static inline lf_vec lf_voxel_position(const lf_costs *costs, lf_voxel voxel)
+{
+    return lf_affine_turn(&costs->scan->image.index_to_grid, lf_xyz(voxel.at[0], voxel.at[1], voxel.at[2]));
+}
+
+/* As far as it has not levelled off. */
+double lf_middleness_of(double cost);
+
 bool lf_costs_cover(const lf_costs *costs, lf_brick brick);
+
+/* The slot of a brick of the volume, or -1 if it has none. */
+int lf_costs_slot(const lf_costs *costs, lf_brick brick);
 
 /* The slot of a brick of the volume. If it has none yet, returns -1 and lists it for lf_costs_compute(). Voxels past
  * the border have an infinite cost. */
@@ -48,7 +59,8 @@ static inline const lf_cost_brick *lf_costs_at(lf_costs *costs, lf_voxel voxel)
     return costs->slots.at[lf_costs_find(costs, lf_brick_of(voxel))];
 }
 
-/* The voxel at which to start tracing from a position: its own, unless that lies on a wall or just outside. */
-lf_status lf_costs_snap(lf_costs *costs, lf_vec position, lf_voxel *out, lf_error *err);
+/* The voxel at which to start tracing from a position: its own, unless that lies on a wall or just outside. Only
+ * vessels up to the radius `widest` attract it. */
+lf_status lf_costs_snap(lf_costs *costs, lf_vec position, double widest, lf_voxel *out, lf_error *err);
 
 #endif

@@ -29,6 +29,7 @@ typedef struct {
     float half_length[27];
     float best;          /* the cost of the cheapest path found */
     lf_voxel meeting[2]; /* where it leaves each front */
+    lf_gate gate;        /* or zeros */
 } search;
 
 void lf_front_clear(lf_front *front)
@@ -212,11 +213,6 @@ static lf_voxel voxel_in(const lf_front_brick *brick, int place)
     return voxel;
 }
 
-static lf_vec position_of(const lf_costs *costs, lf_voxel voxel)
-{
-    return lf_affine_turn(&costs->scan->image.index_to_grid, lf_xyz(voxel.at[0], voxel.at[1], voxel.at[2]));
-}
-
 static void note_meeting(search *s, const lf_front *other, const lf_front_brick *brick, int voxel)
 {
     const lf_front_brick *twin = brick_in_slot(other, brick->slot);
@@ -224,6 +220,26 @@ static void note_meeting(search *s, const lf_front *other, const lf_front_brick 
         s->best = brick->distance[voxel] + twin->distance[voxel];
         s->meeting[0] = s->meeting[1] = voxel_in(brick, voxel);
     }
+}
+
+static lf_bead bead_in(const lf_costs *costs, const lf_front_brick *brick, int place)
+{
+    return (lf_bead){lf_voxel_position(costs, voxel_in(brick, place)), lf_radius_at_scale(brick->costs->scale[place])};
+}
+
+static lf_voxel step_back(lf_voxel voxel, int step)
+{
+    for (int k = 0; k < 3; k++, step /= 3)
+        voxel.at[k] -= step % 3 - 1;
+    return voxel;
+}
+
+static bool passes_gate(const search *s, const lf_front_brick *brick, int place)
+{
+    lf_voxel voxel = voxel_in(brick, place);
+    lf_arrival arrival = {voxel, step_back(voxel, brick->step[place]), brick->distance[place],
+                          bead_in(s->costs, brick, place), lf_middleness_of(brick->costs->cost[place])};
+    return s->gate.admit(s->gate.context, &arrival);
 }
 
 static lf_status take_turn(lf_front *front, const lf_front *other, search *s, lf_error *err)
@@ -236,7 +252,7 @@ static lf_status take_turn(lf_front *front, const lf_front *other, search *s, lf
         uint64_t entry = pop(front);
         lf_front_brick *brick = brick_number(front, (int)((uint32_t)entry / LF_BRICK_VOXELS));
         int voxel = (int)(entry % LF_BRICK_VOXELS);
-        if (distance_of(entry) > brick->distance[voxel])
+        if (distance_of(entry) > brick->distance[voxel] || (s->gate.admit && !passes_gate(s, brick, voxel)))
             continue;
         note_meeting(s, other, brick, voxel);
         front->expanded++;
@@ -256,19 +272,18 @@ static bool walk_back(lf_front *front, lf_costs *costs, lf_voxel voxel, lf_path 
     for (;;) {
         const lf_front_brick *brick = brick_at(front, costs, lf_brick_of(voxel));
         int place = lf_place_in_brick(voxel), step = brick->step[place];
-        if (!LF_PUSH(*path, (lf_bead){position_of(costs, voxel), lf_radius_at_scale(brick->costs->scale[place])}))
+        if (!LF_PUSH(*path, bead_in(costs, brick, place)))
             return false;
         if (step == SOURCE)
             return true;
-        for (int k = 0; k < 3; k++, step /= 3)
-            voxel.at[k] -= step % 3 - 1;
+        voxel = step_back(voxel, step);
     }
 }
 
 /* The front's voxel from which it is cheapest to go straight to `goal` through the background. */
 static lf_voxel best_exit(const lf_front *front, const lf_costs *costs, lf_voxel goal)
 {
-    lf_vec end = position_of(costs, goal);
+    lf_vec end = lf_voxel_position(costs, goal);
     lf_voxel best = goal;
     double least = INFINITY;
     for (int b = 0; b < front->brick_count; b++) {
@@ -276,8 +291,8 @@ static lf_voxel best_exit(const lf_front *front, const lf_costs *costs, lf_voxel
         int nearest = 0;
         for (int v = 1; v < LF_BRICK_VOXELS; v++)
             nearest = brick->distance[v] < brick->distance[nearest] ? v : nearest;
-        double cost =
-            brick->distance[nearest] + BRIDGE_COST * lf_distance(position_of(costs, voxel_in(brick, nearest)), end);
+        double cost = brick->distance[nearest] +
+                      BRIDGE_COST * lf_distance(lf_voxel_position(costs, voxel_in(brick, nearest)), end);
         if (cost < least) {
             least = cost;
             best = voxel_in(brick, nearest);
@@ -297,14 +312,14 @@ static bool join_halves(lf_front *from, lf_front *to, const search *s, lf_path *
         path->at[j] = held;
     }
     lf_bead start = path->at[--path->count];
-    lf_vec end = position_of(s->costs, s->meeting[1]);
+    lf_vec end = lf_voxel_position(s->costs, s->meeting[1]);
     for (int step = 0, steps = (int)ceil(lf_distance(start.at, end)); step < steps; step++)
         if (!LF_PUSH(*path, (lf_bead){lf_between(start.at, end, (double)step / steps), lf_radius_at_scale(0)}))
             return false;
     return walk_back(to, s->costs, s->meeting[1], path);
 }
 
-lf_status lf_front_connect(lf_front *from, lf_front *to, int share, lf_costs *costs, lf_path *path, lf_error *err)
+static search start_search(lf_costs *costs)
 {
     search s = {.costs = costs, .best = INFINITY};
     for (int step = 0; step < 27; step++) {
@@ -313,6 +328,25 @@ lf_status lf_front_connect(lf_front *from, lf_front *to, int share, lf_costs *co
                                                                lf_xyz(offset[0], offset[1], offset[2]))) /
                                       2);
     }
+    return s;
+}
+
+lf_status lf_front_spread(lf_front *front, lf_costs *costs, lf_gate gate, lf_error *err)
+{
+    search s = start_search(costs);
+    s.gate = gate;
+    const lf_front still = {.heap = {(uint64_t[]){0}, 1, 1}}; /* a partner that is never met */
+    for (int turn = 1; horizon(front) < INFINITY; turn++) {
+        LF_TRY(take_turn(front, &still, &s, err));
+        if (turn % 16 == 0)
+            LF_TRY(lf_job_report(costs->job, "growing", 0, err));
+    }
+    return lf_costs_compute(costs, err);
+}
+
+lf_status lf_front_connect(lf_front *from, lf_front *to, int share, lf_costs *costs, lf_path *path, lf_error *err)
+{
+    search s = start_search(costs);
     for (int h = 0; h < to->heap.count; h++) {
         uint32_t source = (uint32_t)to->heap.at[h];
         note_meeting(&s, from, brick_number(to, (int)(source / LF_BRICK_VOXELS)), (int)(source % LF_BRICK_VOXELS));

@@ -36,4 +36,21 @@ bool lf_front_seed(lf_front *front, lf_costs *costs, lf_voxel source);
  * Fronts that have filled their allowance without meeting are joined by a straight line. */
 lf_status lf_front_connect(lf_front *from, lf_front *to, int share, lf_costs *costs, lf_path *path, lf_error *err);
 
+/* A front's reaching a voxel. It may do so again, at the same cost or a lower one. */
+typedef struct {
+    lf_voxel voxel, from;
+    float cost; /* of the way, which is 0 at a source */
+    lf_bead bead;
+    double middleness;
+} lf_arrival;
+
+/* Says whether the front goes on from a voxel. */
+typedef struct {
+    bool (*admit)(void *context, const lf_arrival *arrival);
+    void *context;
+} lf_gate;
+
+/* Spreads a front for as long as the gate lets it. */
+lf_status lf_front_spread(lf_front *front, lf_costs *costs, lf_gate gate, lf_error *err);
+
 #endif

@@ -24,20 +24,9 @@ static double toll(const lf_graph *graph, const ways *w, int node)
     return w->sketch && point && lf_sketch_degree(w->sketch, point) ? 1e6 : 0;
 }
 
-/* From node `source`, or from the roots if that is -1. Graphs have few loops, so few nodes are visited twice. */
-static bool find_ways(const lf_graph *graph, int source, ways *w)
+/* Goes on from the nodes in the queue. Graphs have few loops, so few nodes are visited twice. */
+static bool spread_ways(const lf_graph *graph, ways *w)
 {
-    int count = graph->nodes.count;
-    if (!LF_RESIZE(w->distance, count) || !LF_RESIZE(w->by_link, count) || !LF_RESERVE(w->queue, count))
-        return false;
-    w->queue.count = 0;
-    for (int n = 0; n < count; n++) {
-        bool is_source = source < 0 ? graph->nodes.at[n].root : n == source;
-        w->distance.at[n] = is_source ? 0 : INFINITY;
-        w->by_link.at[n] = -1;
-        if (is_source)
-            w->queue.at[w->queue.count++] = n;
-    }
     for (int q = 0; q < w->queue.count; q++)
         for (int node = w->queue.at[q], k = 0; k < lf_degree(graph, node); k++) {
             int link = lf_incident(graph, node, k), next = lf_neighbour(graph, node, k);
@@ -53,11 +42,48 @@ static bool find_ways(const lf_graph *graph, int source, ways *w)
     return true;
 }
 
-bool lf_are_joined(const lf_graph *graph, int from, int to, bool *out)
+/* From node `source`, or from the roots if that is -1. */
+static bool find_ways(const lf_graph *graph, int source, ways *w)
+{
+    int count = graph->nodes.count;
+    if (!LF_RESIZE(w->distance, count) || !LF_RESIZE(w->by_link, count) || !LF_RESERVE(w->queue, count))
+        return false;
+    w->queue.count = 0;
+    for (int n = 0; n < count; n++) {
+        bool is_source = source < 0 ? graph->nodes.at[n].root : n == source;
+        w->distance.at[n] = is_source ? 0 : INFINITY;
+        w->by_link.at[n] = -1;
+        if (is_source)
+            w->queue.at[w->queue.count++] = n;
+    }
+    return spread_ways(graph, w);
+}
+
+/* From the roots and, in a piece that has none, from its first point. */
+static bool find_all_ways(const lf_graph *graph, ways *w)
+{
+    bool ok = find_ways(graph, -1, w);
+    for (int n = 0; ok && n < graph->nodes.count; n++)
+        if (graph->nodes.at[n].point && w->distance.at[n] == INFINITY) {
+            w->distance.at[n] = 0;
+            ok = LF_ASSIGN(w->queue, &n, 1) && spread_ways(graph, w);
+        }
+    return ok;
+}
+
+bool lf_way_length(const lf_graph *graph, int from, int to, double *out)
 {
     ways w = {0};
     bool ok = find_ways(graph, from, &w);
-    *out = ok && w.distance.at[to] < INFINITY;
+    *out = ok ? w.distance.at[to] : INFINITY;
+    free_ways(&w);
+    return ok;
+}
+
+bool lf_ways_from_roots(const lf_graph *graph, lf_ints *by_link)
+{
+    ways w = {0};
+    bool ok = find_all_ways(graph, &w) && LF_COPY(*by_link, w.by_link);
     free_ways(&w);
     return ok;
 }
@@ -90,8 +116,7 @@ static bool mark_needed(lf_graph *graph, const lf_sketch *sketch, ways *w, bool 
     return true;
 }
 
-/* What a cut leaves behind has to be fitted again. */
-static void cut(lf_graph *graph, int link)
+void lf_prune_link(lf_graph *graph, int link)
 {
     graph->nodes.at[graph->links.at[link].from].active = true;
     graph->nodes.at[graph->links.at[link].to].active = true;
@@ -106,8 +131,19 @@ bool lf_prune_unneeded(lf_graph *graph, const lf_sketch *before, const lf_sketch
     bool ok = needed && mark_needed(graph, before, &w, needed) && mark_needed(graph, after, &w, needed + count);
     for (int l = 0; ok && l < count; l++)
         if (needed[l] && !needed[count + l])
-            cut(graph, l);
+            lf_prune_link(graph, l);
     free(needed);
+    free_ways(&w);
+    return ok && lf_graph_tidy(graph);
+}
+
+bool lf_prune_loose(lf_graph *graph)
+{
+    ways w = {0};
+    bool ok = find_all_ways(graph, &w);
+    for (int l = 0; ok && l < graph->links.count; l++)
+        if (w.distance.at[graph->links.at[l].from] == INFINITY)
+            lf_prune_link(graph, l);
     free_ways(&w);
     return ok && lf_graph_tidy(graph);
 }
@@ -123,7 +159,7 @@ static int follow_stub(lf_graph *graph, int end, bool cutting)
     for (int node = end, link = lf_incident(graph, end, 0);;) {
         node = lf_other_end(&graph->links.at[link], node);
         if (cutting)
-            cut(graph, link);
+            lf_prune_link(graph, link);
         if (lf_degree(graph, node) != 2 || graph->nodes.at[node].point)
             return node;
         link = lf_incident(graph, node, lf_incident(graph, node, 0) == link);

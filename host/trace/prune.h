@@ -12,7 +12,17 @@ bool lf_prune_unneeded(lf_graph *graph, const lf_sketch *before, const lf_sketch
 /* Drops every stub: a dead end that stands for no point, or for a hint that the vessel passes by. */
 bool lf_prune_stubs(lf_graph *graph, const lf_sketch *sketch);
 
-/* Whether a way leads from one node to the other. */
-bool lf_are_joined(const lf_graph *graph, int from, int to, bool *out);
+/* Drops the pieces that hold no point. */
+bool lf_prune_loose(lf_graph *graph);
+
+/* Cuts a link, and activates its ends, since what it leaves behind has to be fitted again. The graph is left untidy. */
+void lf_prune_link(lf_graph *graph, int link);
+
+/* The length of the shortest way from one node to the other, which is infinite if there is none. */
+bool lf_way_length(const lf_graph *graph, int from, int to, double *out);
+
+/* For each node, the link by which the shortest way from a root reaches it, or -1. In a piece without a root, the first
+ * point serves as one. */
+bool lf_ways_from_roots(const lf_graph *graph, lf_ints *by_link);
 
 #endif

@@ -19,6 +19,8 @@ lf_status lf_settle(const lf_route *r, lf_error *err)
             node->click = lf_click_of(r, point);
     }
     LF_TRY(OR_NO_MEMORY(lf_graph_tidy(r->graph)));
+    if (!r->placed)
+        return LF_OK;
     memset(r->placed, 0, (size_t)r->wanted->points.count * sizeof *r->placed);
     LF_EACH (const lf_node, node, r->graph->nodes) {
         const lf_point *point = node->point ? lf_sketch_find(r->wanted, node->point) : NULL;
@@ -36,9 +38,9 @@ lf_status lf_trim(const lf_route *r, lf_error *err)
 /* Whether both terminals are on the graph, in different pieces of it. */
 static lf_status are_apart(const lf_route *r, lf_terminal head, lf_terminal tail, bool *apart, lf_error *err)
 {
-    bool joined = true;
-    bool ok = head.node < 0 || tail.node < 0 || lf_are_joined(r->graph, head.node, tail.node, &joined);
-    *apart = !joined;
+    double length = 0;
+    bool ok = head.node < 0 || tail.node < 0 || lf_way_length(r->graph, head.node, tail.node, &length);
+    *apart = length == INFINITY;
     return OR_NO_MEMORY(ok);
 }
 

@@ -23,7 +23,8 @@ static inline lf_terminal lf_terminal_of(const lf_route *r, const lf_point *poin
     return (lf_terminal){lf_graph_find_point(r->graph, point->id), point->id, lf_click_of(r, point)};
 }
 
-/* Tells each node what its point now is, updates `placed`, and tidies. The graph need not be tidy before. */
+/* Tells each node what its point now is, updates `placed` if there is one, and tidies. The graph need not be tidy
+ * before. */
 lf_status lf_settle(const lf_route *r, lf_error *err);
 
 /* Prunes stubs, and settles. */

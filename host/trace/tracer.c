@@ -28,7 +28,17 @@ void lf_tracer_close(lf_tracer *tracer)
 
 static lf_status snap(lf_tracer *tracer, lf_vec position, lf_voxel *out, lf_error *err)
 {
-    return lf_costs_snap(&tracer->costs, lf_affine_apply(&tracer->to_traced, position), out, err);
+    return lf_costs_snap(&tracer->costs, lf_affine_apply(&tracer->to_traced, position), INFINITY, out, err);
+}
+
+lf_status lf_tracer_find_ridge(lf_tracer *tracer, lf_bead *bead, double *middleness, lf_error *err)
+{
+    lf_voxel voxel;
+    LF_TRY(lf_costs_snap(&tracer->costs, lf_affine_apply(&tracer->to_traced, bead->at),
+                         1.4 * bead->radius / tracer->scale + 0.5, &voxel, err));
+    bead->at = lf_affine_apply(&tracer->from_traced, lf_voxel_position(&tracer->costs, voxel));
+    *middleness = lf_middleness_of(lf_costs_at(&tracer->costs, voxel)->cost[lf_place_in_brick(voxel)]);
+    return LF_OK;
 }
 
 static lf_status start_front(lf_tracer *tracer, lf_front *front, const lf_vec *sources, int count, lf_error *err)
@@ -52,21 +62,22 @@ lf_status lf_tracer_set_inlets(lf_tracer *tracer, const lf_vec *inlets, int coun
     return LF_ASSIGN(tracer->sources, inlets, count) ? LF_OK : LF_NO_MEMORY(err);
 }
 
+void lf_tracer_finish_path(lf_tracer *tracer)
+{
+    lf_path_smooth(&tracer->path);
+    LF_EACH (lf_bead, bead, tracer->path) {
+        tracer->widest = lf_max(tracer->widest, bead->radius);
+        *bead = (lf_bead){lf_affine_apply(&tracer->from_traced, bead->at), bead->radius * tracer->scale};
+    }
+}
+
 static lf_status connect(lf_tracer *tracer, lf_front *from, int share, lf_vec to, lf_error *err)
 {
     LF_TRY(start_front(tracer, &tracer->ends[1], &to, 1, err));
     LF_TRY(lf_front_connect(from, &tracer->ends[1], share, &tracer->costs, &tracer->path, err));
-    LF_EACH (lf_bead, bead, tracer->path)
-        *bead = (lf_bead){lf_affine_apply(&tracer->from_traced, bead->at), bead->radius * tracer->scale};
-    if (tracer->path.count == 1) { /* both ends snapped to one voxel */
-        lf_bead end = {to, tracer->path.at[0].radius};
-        if (!LF_PUSH(tracer->path, end))
-            return LF_NO_MEMORY(err);
-    }
-    lf_path_smooth(&tracer->path);
-    LF_EACH (const lf_bead, bead, tracer->path)
-        tracer->widest = lf_max(tracer->widest, bead->radius / tracer->scale);
-    return LF_OK;
+    lf_tracer_finish_path(tracer);
+    lf_bead end = {to, tracer->path.at[0].radius}; /* for when both ends have snapped to one voxel */
+    return tracer->path.count > 1 || LF_PUSH(tracer->path, end) ? LF_OK : LF_NO_MEMORY(err);
 }
 
 lf_status lf_trace_from_inlets(lf_tracer *tracer, lf_vec to, lf_error *err)
@@ -94,4 +105,10 @@ lf_status lf_trace_straight(lf_tracer *tracer, lf_vec from, lf_vec to, lf_error 
             return LF_NO_MEMORY(err);
     }
     return LF_OK;
+}
+
+lf_status lf_trace_outward(lf_tracer *tracer, const lf_vec *from, int count, lf_gate gate, lf_error *err)
+{
+    LF_TRY(start_front(tracer, &tracer->ends[0], from, count, err));
+    return lf_front_spread(&tracer->ends[0], &tracer->costs, gate, err);
 }

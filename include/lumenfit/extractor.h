@@ -80,6 +80,19 @@ LF_API lf_status lf_extractor_get_points(const lf_extractor *extractor, lf_netwo
  * With fewer than two points it fails, but still counts as a step to undo, and the next network is made afresh. */
 LF_API lf_status lf_extractor_update(lf_extractor *extractor, lf_error *err);
 
+/* Bounds on growing; 0 is none. */
+typedef struct {
+    double min_radius; /* a branch ends where it stays thinner than this */
+    double reach;      /* how far along the vessels to go from the network, or from a lone point */
+} lf_grow_options;
+
+LF_API lf_grow_options lf_grow_defaults(void);
+
+/* An update that also finds the vessels which lead on from the network, and follows each as far as the image supports
+ * it. One point is enough. Each end found becomes an outlet, and each loop two waypoints with their connections. It is
+ * one step to undo, and fails or is cancelled as an update is. `options` may be NULL for the defaults. */
+LF_API lf_status lf_extractor_grow(lf_extractor *extractor, const lf_grow_options *options, lf_error *err);
+
 #define LF_UNDO_DEPTH 64
 
 /* Drops the pending edits if there are any, and otherwise returns to the points and the network that the last update

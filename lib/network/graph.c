@@ -47,7 +47,7 @@ int lf_graph_split(lf_graph *graph, int link, double t)
     return rest.from;
 }
 
-static bool index_links(lf_graph *graph)
+bool lf_graph_index(lf_graph *graph)
 {
     if (!LF_ZEROS(graph->first_incident, graph->nodes.count + 2) || !LF_RESIZE(graph->incident, 2 * graph->links.count))
         return false;
@@ -134,12 +134,12 @@ bool lf_graph_tidy(lf_graph *graph)
     int nodes = graph->nodes.count, links = graph->links.count;
     int *scratch = calloc(2 * (size_t)nodes + 1, sizeof *scratch);
     walk w = {.old = graph, .tidy.last_branch = graph->last_branch, .met = scratch};
-    bool ok = scratch && index_links(graph) && LF_RESERVE(w.tidy.nodes, nodes) && LF_RESERVE(w.tidy.links, links) &&
+    bool ok = scratch && lf_graph_index(graph) && LF_RESERVE(w.tidy.nodes, nodes) && LF_RESERVE(w.tidy.links, links) &&
               LF_RESERVE(w.tidy.chains, links);
     if (ok) {
         w.origin = scratch + nodes;
         walk_pieces(&w);
-        ok = index_links(&w.tidy);
+        ok = lf_graph_index(&w.tidy);
     }
     free(scratch);
     lf_graph_free(graph);
@@ -201,6 +201,19 @@ lf_vec lf_graph_tangent(const lf_graph *graph, int node)
 {
     lf_vec ahead = lf_unit(lf_toward(graph, node, lf_degree(graph, node) - 1));
     return lf_degree(graph, node) == 1 ? ahead : lf_unit(lf_sub(ahead, lf_unit(lf_toward(graph, node, 0))));
+}
+
+lf_vec lf_graph_along(const lf_graph *graph, int node, int k, double length)
+{
+    for (int link = lf_incident(graph, node, k);;) {
+        int next = lf_other_end(&graph->links.at[link], node);
+        double step = lf_link_length(graph, &graph->links.at[link]);
+        if (step >= length || lf_degree(graph, next) != 2)
+            return lf_between(graph->nodes.at[node].at, graph->nodes.at[next].at, lf_min(length / (step + 1e-12), 1));
+        length -= step + 1e-9;
+        link = lf_incident(graph, next, lf_incident(graph, next, 0) == link);
+        node = next;
+    }
 }
 
 bool lf_graph_import(lf_graph *graph, const lf_network *network)

@@ -64,6 +64,9 @@ static inline void lf_graph_cut(lf_graph *graph, int link)
     graph->links.at[link].from = -1;
 }
 
+/* Lists each node's links, which lf_degree() and its like need, and renumbers nothing. Tidying does this too. */
+bool lf_graph_index(lf_graph *graph);
+
 /* Drops cut links and the nodes left without any. Then orders the links chain by chain, running away from the roots,
  * and numbers the nodes as they are met. Tidying a tidy graph changes nothing. */
 bool lf_graph_tidy(lf_graph *graph);
@@ -126,6 +129,9 @@ static inline double lf_link_length(const lf_graph *graph, const lf_link *link)
 
 /* The vessel's direction at a node of degree 1 or 2, toward its last neighbour. */
 lf_vec lf_graph_tangent(const lf_graph *graph, int node);
+
+/* The position `length` along a node's link number `k` and those after it, or the next end or furcation. */
+lf_vec lf_graph_along(const lf_graph *graph, int node, int k, double length);
 
 /* Appends a network's vertices and edges, in its own frame and grey values. The graph is left untidy. */
 bool lf_graph_import(lf_graph *graph, const lf_network *network);

@@ -2,6 +2,8 @@
  * arguments open. */
 #include "lib/phantom/scene.h"
 
+#include <stdio.h>
+
 #define LIST(type, ...) (const type[]){__VA_ARGS__}, LF_COUNT(((const type[]){__VA_ARGS__}))
 #define THROUGH(...) LIST(lf_vec, __VA_ARGS__)
 #define RADII(...) LIST(double, __VA_ARGS__)
@@ -236,6 +238,14 @@ static void draw_kissing(lf_scene *scene)
     want_alone(scene, lf_scene_tube(scene, own, LF_COUNT(own), &thin, 1, 1), 6);
 }
 
+static void draw_crossing(lf_scene *scene)
+{
+    double own = between(scene, 1.2, 2), other = between(scene, 1.2, 2.4), slant = between(scene, -12, 12);
+    lf_scene_tumble(scene);
+    lf_scene_tube(scene, THROUGH(AT(-slant, -20, own + other), AT(slant, 20, own + other)), &other, 1, 1);
+    want_alone(scene, lf_scene_tube(scene, THROUGH(AT(-22, 3, -2), AT(0, 0, 0), AT(22, 3, -2)), &own, 1, 1), 5);
+}
+
 static void draw_hairpin(lf_scene *scene)
 {
     lf_vec through[47];
@@ -285,15 +295,15 @@ static void draw_carotid(lf_scene *scene)
     const double bone = 3, marrow = 0.8, vein = between(scene, 0.3, 0.55);
     scene->patches = 0.4;
     scene->pose.origin = lf_add(lf_xyz(22, 18, 24), lf_random_offset(&scene->random, 1));
-    lf_scene_tube(scene, THROUGH(AT(7.5, 0, -24), AT(8.8, -1, 0), AT(13, 1, 13), AT(15, 4, 28), AT(14, 6, 46)),
+    lf_scene_tube(scene, THROUGH(AT(7.5, 0, -24), AT(8.8, -1, 0), AT(13, 1, 13), AT(15, 4, 28), AT(14, 6, 58)),
                   RADII(5), vein);
-    lf_scene_tube(scene, THROUGH(AT(3, 20, -24), AT(5, 17.5, 46)), RADII(8), bone);
-    lf_scene_tube(scene, THROUGH(AT(3, 20, -24), AT(5, 17.5, 46)), RADII(6.4), marrow);
+    lf_scene_tube(scene, THROUGH(AT(3, 20, -24), AT(5, 17.5, 58)), RADII(8), bone);
+    lf_scene_tube(scene, THROUGH(AT(3, 20, -24), AT(5, 17.5, 58)), RADII(6.4), marrow);
     const lf_vessel *common = wobbly(scene, THROUGH(AT(-2, 2, -24), AT(-1, 0, -12), AT(0, 0, 0)), RADII(3.4));
     const lf_vessel *external =
         wobbly(scene, THROUGH(AT(0, 0, 0), AT(-5, -4, 12), AT(-8, -7, 25), AT(-9, -10, 38)), RADII(2.2, 1.7));
     lf_vessel *internal =
-        wobbly(scene, THROUGH(AT(0, 0, 0), AT(5, 2, 13), AT(7, 5, 28), AT(5, 7, 46)), RADII(3, 2.5, 2.4, 2.4));
+        wobbly(scene, THROUGH(AT(0, 0, 0), AT(5, 2, 13), AT(7, 5, 28), AT(5, 7, 58)), RADII(3, 2.5, 2.4, 2.4, 2.4));
     int worst = lf_from_start(between(scene, 12, 17));
     lf_vessel_narrow(internal, worst, between(scene, 0.5, 0.7), 7);
     lf_vec side = lf_random_across(&scene->random, lf_vessel_tangent(internal, worst));
@@ -301,6 +311,24 @@ static void draw_carotid(lf_scene *scene)
     want_inlet(scene, common, 6);
     want_outlet(scene, internal, 6);
     want_outlet(scene, external, 6);
+    const char *const labels[] = {"CCA", "ICA", "ECA"};
+    for (int p = 0; p < scene->clicks.points.count; p++)
+        snprintf(scene->clicks.points.at[p].label, LF_LABEL_SIZE, "%s", labels[p]);
+}
+
+/* The artery comes within half a millimetre of a chamber that is as bright as itself. */
+static void draw_coronary(lf_scene *scene)
+{
+    const double chamber = 14, heights[] = {6, 4.5, 3, 1.8, 1.7, 2.5, 3.5};
+    lf_vec through[LF_COUNT(heights)];
+    double phase = between(scene, 0, 6);
+    scene->patches = 0.4;
+    lf_scene_tumble(scene);
+    lf_scene_ball(scene, scene->pose.origin, chamber + 1.5, 0.2);
+    lf_scene_ball(scene, scene->pose.origin, chamber, 1);
+    for (int i = 0; i < LF_COUNT(through); i++)
+        through[i] = lf_scale(lf_unit(lf_xyz(sin(0.5 * i), 0.2 * sin(i + phase), cos(0.5 * i))), chamber + heights[i]);
+    want_alone(scene, lf_scene_tube(scene, through, LF_COUNT(through), RADII(1.8, 1.3, 0.9), 1), 4);
 }
 
 static void draw_trunk(lf_scene *scene)
@@ -360,13 +388,15 @@ const lf_phantom_recipe lf_phantom_recipes[] = {
     {"aneurysm", "a bend with a sac on its outer wall", {48, 48, 48}, MRA, draw_aneurysm},
     {"stenosis", "CT of a narrowing by 70 to 85 %", {48, 48, 48}, CTA, draw_stenosis},
     {"occlusion", "CT of a vessel that is closed for 4 mm", {48, 48, 48}, CTA, draw_occlusion},
-    {"carotid", "CT of a calcified stenosis, with a vein, bone and fat", {48, 48, 72}, CTA, draw_carotid},
+    {"carotid", "CT of a calcified stenosis, with a vein, bone and fat", {48, 48, 84}, CTA, draw_carotid},
     {"trunk", "a 3 mm branch off a 30 mm trunk", {72, 48, 72}, MRA, draw_trunk},
     {"graft",
      "CT of a stent graft's touching limbs, with bright struts",
      {80, 48, 120},
      {.spacing = {0.84, 0.84, 3.2}, .noise = 0.06, .blur = 0.6},
      draw_graft},
+    {"crossing", "a vessel that another one touches in passing over it", {48, 48, 48}, MRA, draw_crossing},
+    {"coronary", "CT of an artery that runs round a heart chamber", {48, 48, 48}, CTA, draw_coronary},
 };
 
 const size_t lf_phantom_recipe_count = sizeof lf_phantom_recipes / sizeof *lf_phantom_recipes;

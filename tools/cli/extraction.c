@@ -21,6 +21,13 @@ static void parse_extraction(const command *self, int argc, const char **argv, s
         {"hmin", 0, number, &paper->min_height, 0, "the least contrast, as a share of the clicked one", "X"},
         {"bmax", 0, number, &paper->max_background, 0, "the greatest background, likewise", "X"},
         POPT_TABLEEND};
+    struct poptOption grow_table[] = {
+        {"grow", 0, POPT_ARG_NONE, &job->grow, 0, "also find the vessels that lead on from the points; one is enough",
+         NULL},
+        {"min-radius", 0, POPT_ARG_DOUBLE, &job->growth.min_radius, 0, "end a branch where it stays thinner than this",
+         "MM"},
+        {"reach", 0, POPT_ARG_DOUBLE, &job->growth.reach, 0, "go no further along the vessels than this", "MM"},
+        POPT_TABLEEND};
     struct poptOption table[] = {
         {"add", 0, POPT_ARG_ARGV, &job->added, 0, "further points, added to POINTS as outlets", "FILE"},
         {"anchors", 0, POPT_ARG_ARGV, &job->anchors, 0, "further points, through which the centreline must pass",
@@ -35,6 +42,7 @@ static void parse_extraction(const command *self, int argc, const char **argv, s
         VOLUME_OPTIONS,
         POINT_OPTIONS,
         OUTPUT_OPTIONS,
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, grow_table, 0, "Growing:", NULL},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, paper_table, 0, "For --model paper:", NULL},
         POPT_TABLEEND};
     job->operands = parse_arguments(self, argc, argv, table, 1, 2);
@@ -47,6 +55,10 @@ static void parse_extraction(const command *self, int argc, const char **argv, s
     const lf_paper_options usual = lf_options_defaults().paper;
     if (job->options.model != LF_MODEL_PAPER && memcmp((const char *)paper, (const char *)&usual, sizeof usual) != 0)
         usage_error(self, "--lambda, --m, --rmin, --rmax, --hmin and --bmax need --model paper");
+    if (!(job->growth.min_radius >= 0 && job->growth.reach >= 0))
+        usage_error(self, "--min-radius and --reach are lengths in millimetres, 0 or more");
+    if (!job->grow && job->growth.min_radius + job->growth.reach > 0)
+        usage_error(self, "--min-radius and --reach need --grow");
     job->which_device = parse_device(self, device);
     job->options.straight = straight;
 }
@@ -65,7 +77,7 @@ static int load(extraction *job)
 
 int start_extraction(const command *self, int argc, const char **argv, struct poptOption *options, extraction *job)
 {
-    *job = (extraction){.options = lf_options_defaults(), .bar.start = seconds_now()};
+    *job = (extraction){.options = lf_options_defaults(), .growth = lf_grow_defaults(), .bar.start = seconds_now()};
     parse_extraction(self, argc, argv, options, job);
     if (self == &extract_command && !any_outputs())
         usage_error(self, "say where the network goes, with -o OUT.json");
@@ -124,7 +136,8 @@ int run_extraction(extraction *job)
         return fail("%s: %s", source, err.message);
     if (add_files(job, job->added, false) || add_files(job, job->anchors, true))
         return EXIT_FAILED;
-    lf_status status = lf_extractor_update(job->extractor, &err);
+    lf_status status =
+        job->grow ? lf_extractor_grow(job->extractor, &job->growth, &err) : lf_extractor_update(job->extractor, &err);
     clear_progress(&job->bar);
     if (status != LF_OK)
         return status == LF_ERR_ARGUMENT ? fail("%s: %s", source, err.message) : fail("%s", err.message);

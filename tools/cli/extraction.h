@@ -9,8 +9,9 @@ typedef struct {
     const char **operands; /* the volume, then perhaps the points */
     const char *mask[2];
     const char **added, **anchors; /* each ends in NULL, or is NULL */
-    int which_device, quiet;
+    int which_device, quiet, grow;
     lf_options options;
+    lf_grow_options growth;
     progress_bar bar;
 
     lf_volume *volume, *mask_volume;

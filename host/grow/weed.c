@@ -1,0 +1,103 @@
+/* Taking out again what should not have grown. */
+#include "host/grow/grow.h"
+#include "host/trace/prune.h"
+
+static double chain_length(const lf_graph *graph, lf_chain chain)
+{
+    double length = 0;
+    for (int l = chain.first; l < chain.first + chain.count; l++)
+        length += lf_link_length(graph, &graph->links.at[l]);
+    return length;
+}
+
+static bool is_bare_end(const lf_graph *graph, int node)
+{
+    return lf_degree(graph, node) == 1 && !graph->nodes.at[node].point;
+}
+
+/* A furcation has the least support of its links, so alone it says nothing about one of them. */
+static bool is_unsupported(const lf_graph *graph, const lf_link *link)
+{
+    bool from = graph->nodes.at[link->from].support < 0.5, to = graph->nodes.at[link->to].support < 0.5;
+    return (from && to) || (from && lf_degree(graph, link->from) <= 2) || (to && lf_degree(graph, link->to) <= 2);
+}
+
+/* A chain that is too thin only in part may be narrowed, and lead to more. */
+static void cut_faint(lf_graph *graph, lf_chain chain, double min_radius)
+{
+    bool thin = chain.count > 2;
+    for (int l = chain.first + 1; l < chain.first + chain.count; l++)
+        thin &= graph->nodes.at[graph->links.at[l].from].radius < min_radius;
+    for (int l = chain.first; l < chain.first + chain.count; l++)
+        if (lf_is_grown(graph, l) && (thin || is_unsupported(graph, &graph->links.at[l])))
+            lf_prune_link(graph, l);
+}
+
+/* Whether some node of a chain lies well outside every other vessel. Its own links are hidden meanwhile. */
+static bool stands_clear(lf_graph *graph, lf_chain chain, int kept, double own)
+{
+    lf_link *links = &graph->links.at[chain.first];
+    int from = links[0].from;
+    for (int l = 0; l < chain.count; l++)
+        lf_graph_cut(graph, chain.first + l);
+    bool clear = false;
+    for (int l = kept - 1; l >= 0 && !clear; l--) {
+        lf_place other = lf_graph_nearest(graph, graph->nodes.at[links[l].to].at);
+        clear = other.distance > 1.3 * other.radius + 0.8 * own + 3;
+    }
+    for (int l = 0; l < chain.count; from = links[l++].to)
+        links[l].from = from;
+    return clear;
+}
+
+/* A side branch is a stub if it is short and keeps close to other vessels. The measure is the thinnest vessel at its
+ * furcation, since a trunk that goes on past a twig is no stub. What lies behind an inlet needs only a length. */
+static bool is_stub(lf_graph *graph, lf_chain chain, int kept)
+{
+    const lf_link *links = &graph->links.at[chain.first];
+    int base = links[0].from;
+    double length = chain_length(graph, (lf_chain){chain.first, kept}), parent = INFINITY;
+    if (lf_degree(graph, base) <= 2)
+        return length < graph->nodes.at[base].radius + 2;
+    double own = graph->nodes.at[links[(kept - 1) * 2 / 3].to].radius;
+    bool sac = true; /* it is wider than all that it meets */
+    for (int k = 0; k < lf_degree(graph, base); k++)
+        if (lf_incident(graph, base, k) != chain.first) {
+            double radius = graph->nodes.at[lf_neighbour(graph, base, k)].radius;
+            parent = lf_min(parent, radius);
+            sac &= own > 1.25 * radius;
+        }
+    own = lf_max(sac ? own : lf_min(own, parent), 1.3);
+    return length < parent + 2 * own + 2 || (length < 6 * (parent + own) && !stands_clear(graph, chain, kept, own));
+}
+
+/* Cuts back a chain with a bare end to where it is thick enough, or all of it if that leaves a stub. */
+static void trim_chain(lf_graph *graph, lf_chain chain, double min_radius)
+{
+    const lf_link *links = &graph->links.at[chain.first];
+    const lf_node *nodes = graph->nodes.at;
+    int kept = chain.count;
+    while (kept && nodes[links[kept - 1].to].radius < min_radius)
+        kept--;
+    if (kept && is_stub(graph, chain, kept))
+        kept = 0;
+    for (int l = chain.count - 1; l >= kept && lf_is_grown(graph, chain.first + l) && !nodes[links[l].to].point; l--)
+        lf_prune_link(graph, chain.first + l);
+}
+
+bool lf_weed(lf_graph *graph, double min_radius)
+{
+    LF_EACH (const lf_chain, chain, graph->chains)
+        cut_faint(graph, *chain, min_radius);
+    if (!lf_graph_tidy(graph) || !lf_prune_loose(graph))
+        return false;
+    for (int before = -1; before != graph->links.count;) {
+        before = graph->links.count;
+        LF_EACH (const lf_chain, chain, graph->chains)
+            if (is_bare_end(graph, graph->links.at[chain->first + chain->count - 1].to))
+                trim_chain(graph, *chain, min_radius);
+        if (!lf_graph_tidy(graph))
+            return false;
+    }
+    return true;
+}
