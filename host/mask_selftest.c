@@ -34,8 +34,8 @@ static lf_status compare_kind(lf_device *devices[2], const lf_network *network, 
         float got, want;
         lf_volume_convert(masks[0], v, 1, 0, 1, &got);
         lf_volume_convert(masks[1], v, 1, 0, 1, &want);
-        total += kind == LF_MASK_PARTIAL ? want : want > 0;
-        wrong += kind == LF_MASK_PARTIAL ? fabsf(got - want) : got != want;
+        total += kind == LF_MASK_PARTIAL ? want : (float)(want > 0);
+        wrong += kind == LF_MASK_PARTIAL ? fabsf(got - want) : (float)(got != want);
     }
     check->difference = total > 0 ? wrong / total : INFINITY;
     lf_volume_free(masks[0]);

@@ -21,12 +21,14 @@ static int read_numbers(const lf_cells *cells, const lf_row *row, double out[MAX
     return count;
 }
 
+/* A spreadsheet's "#N/A" before numbers is none. */
 static bool is_remark(const lf_cells *cells, const lf_row *row)
 {
-    return lf_cell(cells, row, 0)[0] == '#';
+    const char *first = lf_cell(cells, row, 0);
+    return first[0] == '#' && !(first[1] >= 'A' && read_numbers(cells, row, (double[MAX_NUMBERS]){0}) > 1);
 }
 
-/* The separator is the one that finds the most numbers. */
+/* The separator is the one that finds the most points. */
 static bool split(const lf_text *text, lf_cells *cells)
 {
     char best = ' ';
@@ -36,7 +38,7 @@ static bool split(const lf_text *text, lf_cells *cells)
             return false;
         int count = 0;
         LF_EACH (const lf_row, row, cells->rows)
-            count += read_numbers(cells, row, (double[MAX_NUMBERS]){0}) == row->count && row->count >= 3;
+            count += read_numbers(cells, row, (double[MAX_NUMBERS]){0}) >= 3;
         lf_cells_free(cells);
         if (count > most) {
             best = *separator;

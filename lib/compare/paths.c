@@ -37,7 +37,8 @@ static bool covers(const lf_curve *curve, double widest, lf_vec at)
     return false;
 }
 
-/* Of several ways to a vertex, it takes the one with most of its length inside `curve`, or the shortest if that is NULL.
+/* Of several ways to a vertex, it takes the one with most of its length inside `curve`, or the shortest if that is
+ * NULL.
  */
 static way *find_ways(const lf_network *network, const lf_curve *curve)
 {
@@ -104,7 +105,8 @@ static int best_match(const pairing *p, const way *ways, const lf_path_score *sc
     double most = -INFINITY;
     for (int k = 0; k < p->result_ends.count; k++) {
         const int edge = p->result_ends.at[k];
-        double apart = lf_distance(position(p->result, p->result->edges[edge].to), position(p->reference, score->outlet));
+        double apart =
+            lf_distance(position(p->result, p->result->edges[edge].to), position(p->reference, score->outlet));
         double merit = ways[edge].covered > 0 ? ways[edge].covered / (ways[edge].length + score->length) : -apart;
         if (merit > most) {
             most = merit;
@@ -124,9 +126,8 @@ static bool score_path(void *context, int index)
     way *ways = inlet >= 0 ? find_ways(p->result, &reference) : NULL;
     bool ok = ways;
     if (ok) {
-        *score = (lf_path_score){.inlet = (uint32_t)inlet,
-                                 .outlet = p->reference->edges[last].to,
-                                 .length = p->reference_ways[last].length};
+        *score = (lf_path_score){
+            .inlet = (uint32_t)inlet, .outlet = p->reference->edges[last].to, .length = p->reference_ways[last].length};
         p->matches[index] = best_match(p, ways, score);
         int edge = p->result_ends.at[p->matches[index]];
         score->match = p->result->edges[edge].to;
@@ -179,7 +180,9 @@ lf_status lf_compare_paths(const lf_network *result, const lf_network *reference
     LF_TRY(check(result, "the result", err));
     LF_TRY(check(reference, "the reference", err));
     if (!(reference->vertices[0].radius > 0))
-        return LF_FAIL(err, LF_ERR_ARGUMENT, "the reference has no radii; the result goes first, and the reference second");
+        return LF_FAIL(
+            err, LF_ERR_ARGUMENT,
+            "the reference has no radii (in text, a fourth number on each line); it must be the second of the two");
     pairing p = {result, reference, .reference_ways = find_ways(reference, NULL),
                  .comparison = calloc(1, sizeof *p.comparison)};
     bool ok = p.reference_ways && p.comparison && find_ends(result, &p.result_ends) &&

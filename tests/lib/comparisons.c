@@ -157,11 +157,10 @@ static void centrelines_are_read_as_people_save_them(void)
                                         "\xef\xbb\xbfVessel 0\r\nx;y;z;r\r\n1,5;2;3;1,25\r\n\r\n1,5;2;33;1,25\r\n",
                                         "# x y z r\n  1.5e0\t2\t3\t1.25\n1.5\t2\t33\t1.25",
                                         "x (mm),y (mm),z (mm),radius\n1.5,2,3,1.25\n1.5,2,33,1.25\n"};
-    static const char *const faults[][2] = {{"1 2 3 1\n1 2 4\n", "line 2 has 3 numbers"},
-                                            {"1 2 3 1\n1 2 4 -1\n", "line 2: the radius"},
-                                            {"1 2 nan\n1 2 4\n1 2 5\n", "line 1 is not"},
-                                            {"r,x,y,z\n1,2,3,1\n1,2,4,1\n", "in that order"},
-                                            {"1 2 3\n", "two or more"}};
+    static const char *const faults[][2] = {
+        {"1 2 3 1\n1 2 4\n", "line 2 has 3 numbers"},  {"1 2 3 1\n1 2 4 -1\n", "line 2: the radius"},
+        {"1 2 nan\n1 2 4\n1 2 5\n", "line 1 is not"},  {"r,x,y,z\n1,2,3,1\n1,2,4,1\n", "in that order"},
+        {"1,2,3\n#N/A,2,4\n1,2,5\n", "line 2 is not"}, {"1 2 3\n", "two or more"}};
     lf_network *n;
     for (int k = 0; k < LF_COUNT(forms); k++) {
         write_text("c.txt", forms[k]);

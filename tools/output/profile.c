@@ -49,7 +49,7 @@ static void put_cut(const figure *f, const lf_volume *straight, int which, const
 {
     const int side = (int)lf_volume_get_layout(straight)->size[0], count = (int)f->course->station_count;
     const double top = which * (f->cut + GAP), step = f->scale * f->course->length / (count - 1);
-    uint8_t *shades = malloc((size_t)side * (size_t)count);
+    uint8_t *shades = malloc((size_t)side * (size_t)count + 1);
     f->page->failed |= !shades;
     if (!shades)
         return;
