@@ -35,7 +35,7 @@ static void save_inputs(const char *kind)
     lf_phantom_free(&phantom);
 }
 
-/* Runs it with every output chosen and every box ticked. An output's file is named by its flag and its extension. */
+/* Runs it with every output chosen and every box but one ticked. Its flag and its extension name an output. */
 static void apply(const char *words)
 {
     RUNS(MODULE " --xml | cmp - " MODULE ".xml && " MODULE " --xml", 0, "<executable>");
@@ -47,11 +47,12 @@ static void apply(const char *words)
         if (sscanf(at, " <%31[a-z]", tag) != 1 || !flag || strstr(at + 1, "\n    <") < flag)
             continue;
         REQUIRE(sscanf(flag, "<longflag>%31[a-z]", name) == 1);
-        if (strcmp(tag, "boolean") == 0)
+        if (strcmp(tag, "boolean") == 0 && strcmp(name, "grow") != 0)
             lf_text_print(&line, " --%s", name);
         else if (strcmp(tag, "double") == 0 && sscanf(strstr(at, "<default>"), "<default>%15[^<]", value) == 1)
             lf_text_print(&line, " --%s %s", name, value);
-        else if (strcmp(tag, "pointfile") != 0 && file && sscanf(file, "fileExtensions=\"%15[^\"]", extension) == 1)
+        else if (strstr("geometry image table", tag) && file &&
+                 sscanf(file, "fileExtensions=\"%15[^\"]", extension) == 1)
             lf_text_print(&line, " --%s BC_%s%s", name, name, extension);
     }
     lf_text_put(&line, INPUTS);
@@ -95,6 +96,13 @@ static void a_gap_is_a_result_with_a_warning(void)
     CONTAINS(read_text("BC_centrelines.vtp"), "NumberOfLines=\"1\"");
 }
 
+static void one_point_is_enough_to_grow_from(void)
+{
+    save_inputs("small-tree");
+    RUNS("sed -i '5,$d' *.fcsv && " MODULE " --grow --measures BC_measures.csv" INPUTS, 0, "");
+    RUNS("test $(wc -l <BC_measures.csv) -ge 8", 0, "");
+}
+
 static void failures_are_named(void)
 {
     save_inputs("stenosis");
@@ -105,4 +113,4 @@ static void failures_are_named(void)
 }
 
 SUITE(slicer, TEST(every_output_is_written), TEST(its_outputs_lie_on_the_scan), TEST(a_gap_is_a_result_with_a_warning),
-      TEST(failures_are_named));
+      TEST(one_point_is_enough_to_grow_from), TEST(failures_are_named));

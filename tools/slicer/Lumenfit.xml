@@ -30,6 +30,13 @@
       <description>Optional points that the centreline must pass through, to correct a route</description>
       <channel>input</channel>
     </pointfile>
+    <boolean>
+      <name>grow</name>
+      <longflag>grow</longflag>
+      <label>Grow the tree</label>
+      <description>Also find the vessels that lead on from the points; one point is enough</description>
+      <default>false</default>
+    </boolean>
   </parameters>
   <parameters>
     <label>Outputs</label>
