@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-#define LF_MAX_TRIANGLES 40000000
+#define LF_MAX_TRIANGLES 20000000
 
 typedef struct {
     double extension; /* of each end, straight on, in that end's diameters: 0 to 100 */

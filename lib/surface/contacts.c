@@ -55,10 +55,13 @@ static bool try_rings(const lf_ring *rings, int first, int second, lf_contacts *
         c.room -= extent + slope * ring->thickness;
         c.extents[side] = slope < FACE_ON ? extent : 0;
     }
-    if (a->ball)
-        c.room = lf_min(c.room, room_beside(a, b));
-    if (b->ball)
-        c.room = lf_min(c.room, room_beside(b, a));
+    for (int side = 0; side < 2; side++) {
+        double room = (side ? b : a)->ball ? room_beside(side ? b : a, side ? a : b) : INFINITY;
+        if (room < c.room) {
+            c.room = room;
+            c.extents[side] = 0;
+        }
+    }
     return c.room >= lf_clearance(a, b) || LF_PUSH(*contacts, c);
 }
 

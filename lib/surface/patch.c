@@ -4,8 +4,8 @@
 
 #include "lib/surface/strip.h"
 
-#define CELL 0.6       /* of the least radius */
-#define WIDEST_SPAN 12 /* the most cells in the greatest radius, at first */
+#define CELL 0.7      /* of the least radius */
+#define WIDEST_SPAN 8 /* the most cells in the greatest radius, at first */
 #define ATTEMPTS 6
 
 typedef struct {
@@ -130,7 +130,7 @@ lf_status lf_patch_create(const lf_piece *pieces, int count, const lf_vec *verti
 {
     patch p = {mesh, {pieces, count, 0}, vertices, false};
     lf_solid closed = {pieces, count, first_cell(&p.solid)};
-    for (int attempt = 0, handles = 0; attempt < ATTEMPTS; attempt++, closed.cell *= 0.8) {
+    for (int attempt = 0, handles = 0; attempt < ATTEMPTS; attempt++, closed.cell *= 0.75) {
         if (!lf_mesh_wrap(mesh, &closed, (double)attempt / ATTEMPTS))
             return LF_ERR_MEMORY;
         /* A handle is real if a second lattice finds it too. */

@@ -58,20 +58,18 @@ void lf_mesh_coarsen(lf_mesh *mesh)
     collapse_below(mesh, SHORTEST);
 }
 
-/* Returns how far the vertex had to go, in edges. */
-static double project(lf_mesh_vertex *vertex, const lf_solid *solid)
+static void project(lf_mesh_vertex *vertex, const lf_solid *solid)
 {
-    double moved = 0;
+
     for (int step = 0; step < 4; step++) {
         lf_sounding s = lf_solid_sound(solid, vertex->at);
         double slope = lf_length(s.outward) + 1e-9, distance = lf_clamp(s.height / slope, -s.edge, s.edge);
         vertex->at = lf_step(vertex->at, s.outward, -distance / slope);
         vertex->edge = s.edge;
-        moved += fabs(distance) / s.edge;
+
         if (fabs(distance) < 0.2 * s.edge)
             break;
     }
-    return moved;
 }
 
 static bool split_long(lf_mesh *mesh, const lf_solid *solid)

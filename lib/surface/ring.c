@@ -12,34 +12,28 @@ enum { SPOKES = LF_OUTLINE_POINTS };
 #define C7 0.19509032201612833
 
 _Static_assert(SPOKES == 32, "the table has this many");
-const double lf_spokes[SPOKES + 1][2] = {
+/* The unit vectors (u, v) along which the reaches lie, and the first again. */
+static const double spokes[SPOKES + 1][2] = {
     {1, 0},     {C1, C7},   {C2, C6},   {C3, C5},   {C4, C4},   {C5, C3},   {C6, C2},  {C7, C1},  {0, 1},
     {-C7, C1},  {-C6, C2},  {-C5, C3},  {-C4, C4},  {-C3, C5},  {-C2, C6},  {-C1, C7}, {-1, 0},   {-C1, -C7},
     {-C2, -C6}, {-C3, -C5}, {-C4, -C4}, {-C5, -C3}, {-C6, -C2}, {-C7, -C1}, {0, -1},   {C7, -C1}, {C6, -C2},
     {C5, -C3},  {C4, -C4},  {C3, -C5},  {C2, -C6},  {C1, -C7},  {1, 0}};
 
-/* As atan2(), but counted in spokes, and good only to a twentieth of one. */
-static double spoke_toward(double u, double v)
+/* As atan2(), but good only to a twentieth of a spoke, and many times as fast. */
+double lf_spoke_toward(double u, double v)
 {
     double ratio = lf_min(fabs(u), fabs(v)) / (lf_max(fabs(u), fabs(v)) + 1e-300);
     double turn = ratio * (0.125 + 0.0435 * (1 - ratio));
-    turn = fabs(v) > fabs(u) ? 0.25 - turn : turn;
-    turn = u < 0 ? 0.5 - turn : turn;
-    return SPOKES * (v < 0 ? 1 - turn : turn);
-}
-
-double lf_ring_reach(const lf_ring *ring, double u, double v)
-{
-    double spoke = spoke_toward(u, v);
-    int k = (int)spoke;
-    return lf_mix(ring->reach[k % SPOKES], ring->reach[(k + 1) % SPOKES], spoke - k);
+    turn = 0.125 + copysign(0.125 - turn, fabs(v) - fabs(u));
+    turn = 0.25 - copysign(0.25 - turn, u);
+    return SPOKES * (0.5 - copysign(0.5 - turn, v));
 }
 
 double lf_ring_extent(const lf_ring *ring, lf_vec direction)
 {
     double u = lf_dot(direction, ring->u), v = lf_dot(direction, ring->v), extent = 0;
     for (int k = 0; k < SPOKES; k++)
-        extent = lf_max(extent, ring->reach[k] * (u * lf_spokes[k][0] + v * lf_spokes[k][1]));
+        extent = lf_max(extent, ring->reach[k] * (u * spokes[k][0] + v * spokes[k][1]));
     return extent;
 }
 
@@ -47,7 +41,7 @@ void lf_ring_confine(lf_ring *ring, lf_vec direction, double limit)
 {
     double u = lf_dot(direction, ring->u), v = lf_dot(direction, ring->v);
     for (int k = 0; k < SPOKES; k++) {
-        double share = u * lf_spokes[k][0] + v * lf_spokes[k][1];
+        double share = u * spokes[k][0] + v * spokes[k][1];
         if (ring->reach[k] * share > limit)
             ring->reach[k] = limit / share;
     }
@@ -78,7 +72,7 @@ void lf_ring_place(const lf_ring *ring, int count, bool staggered, lf_vec *place
         while (k < SPOKES - 1 && ends[k + 1] <= wanted)
             k++;
         double t = (wanted - ends[k]) / (ends[k + 1] - ends[k]);
-        double u = lf_mix(lf_spokes[k][0], lf_spokes[k + 1][0], t), v = lf_mix(lf_spokes[k][1], lf_spokes[k + 1][1], t);
+        double u = lf_mix(spokes[k][0], spokes[k + 1][0], t), v = lf_mix(spokes[k][1], spokes[k + 1][1], t);
         double scale = lf_mix(ring->reach[k], ring->reach[(k + 1) % SPOKES], t) / sqrt(u * u + v * v);
         places[i] = lf_step(lf_step(ring->centre, ring->u, u * scale), ring->v, v * scale);
     }

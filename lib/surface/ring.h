@@ -20,11 +20,15 @@ typedef struct {
     int first_vertex, vertex_count; /* of a free ring, in the surface */
 } lf_ring;
 
-/* The unit vectors (u, v) along which the reaches lie, and the first again. */
-extern const double lf_spokes[LF_OUTLINE_POINTS + 1][2];
+/* The angle of (u, v), counted in the outline's spokes. */
+double lf_spoke_toward(double u, double v);
 
-/* From the centre to the wall, toward (u, v). */
-double lf_ring_reach(const lf_ring *ring, double u, double v);
+/* From the centre to the wall. */
+static inline double lf_ring_reach(const lf_ring *ring, double spoke)
+{
+    unsigned k = (unsigned)spoke;
+    return lf_mix(ring->reach[k % LF_OUTLINE_POINTS], ring->reach[(k + 1) % LF_OUTLINE_POINTS], spoke - k);
+}
 
 /* How far the outline goes along a unit vector. */
 double lf_ring_extent(const lf_ring *ring, lf_vec direction);

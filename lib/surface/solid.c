@@ -18,17 +18,32 @@ typedef struct {
     double fillet; /* how wide a blend is allowed here: none at a port, which must be met as it is */
 } wall;
 
-/* Of the tube at `t` from the ring `a` to `b`, which is the same one for a round end. */
-static wall wall_between(const lf_piece *piece, const lf_ring *a, const lf_ring *b, double t, double cell, lf_vec at)
+static void unite(wall *sum, double height, lf_vec outward, double fillet)
+{
+    lf_sounding *s = &sum->sounding;
+    /* Walls that face the same way get no blend, which would only make a bulge. */
+    double width = lf_min(sum->fillet, fillet) * lf_max(1 - lf_dot(s->outward, outward), 0) / 2 + 1e-200;
+    double share = lf_clamp(0.5 + 0.5 * (s->height - height) / width, 0, 1);
+    s->height = share * height + (1 - share) * (s->height - width * share);
+    s->outward = lf_between(s->outward, outward, share);
+    sum->fillet = lf_mix(sum->fillet, fillet, share);
+}
+
+/* Adds the tube at `t` from the ring `a` to `b`, which is the same one for a ball. */
+static void add_wall(wall *sum, const lf_piece *piece, const lf_ring *a, const lf_ring *b, double t, double cell,
+                     lf_vec at)
 {
     lf_vec offset = lf_sub(at, lf_between(a->centre, b->centre, t));
-    double u = lf_dot(offset, a->u), v = lf_dot(offset, a->v), square = lf_dot(offset, offset) + 1e-200;
-    double from = lf_ring_reach(a, u, v), to = lf_ring_reach(b, u, v), reach = lf_mix(from, to, t);
-    double out = lf_mix(way_out(piece, a), way_out(piece, b), t), edge = lf_mix(a->edge, b->edge, t);
-    double distance = sqrt(square);
+    double square = lf_dot(offset, offset) + 1e-200, distance = sqrt(square), edge = lf_mix(a->edge, b->edge, t);
+    double least = distance - lf_max(lf_max(a->widest, b->widest), THINNEST * cell);
+    sum->sounding.edge = lf_min(sum->sounding.edge, edge + GRADING * lf_max(least, 0));
+    if (least > lf_max(sum->sounding.height, 0) + 2 * sum->fillet + edge)
+        return;
+    double u = lf_dot(offset, a->u), v = lf_dot(offset, a->v), spoke = lf_spoke_toward(u, v);
+    double from = lf_ring_reach(a, spoke), to = lf_ring_reach(b, spoke), reach = lf_mix(from, to, t), stretch = 1;
+    double out = lf_mix(way_out(piece, a), way_out(piece, b), t);
     lf_vec outward = lf_scale(offset, 1 / distance);
-    double stretch = 1;
-    if (a == b) { /* The outline passes into a circle. */
+    if (a == b) { /* Toward the poles, the outline passes into a circle. */
         reach = lf_mix(a->radius, reach, (u * u + v * v) / square);
     } else {
         double slope = (to - from + lf_dot(lf_sub(b->centre, a->centre), outward)) / (b->along - a->along + 1e-200);
@@ -37,19 +52,7 @@ static wall wall_between(const lf_piece *piece, const lf_ring *a, const lf_ring 
     }
     if (cell != 0)
         reach = lf_max(reach, THINNEST * cell) * sqrt(1 - 0.85 * out * out);
-    double height = (distance - reach) * stretch;
-    return (wall){{height, outward, edge + GRADING * lf_max(height, 0)}, FILLET * edge * (1 - out)};
-}
-
-static void unite(wall *sum, wall other)
-{
-    lf_sounding *a = &sum->sounding, *b = &other.sounding;
-    /* Walls that face the same way get no blend, which would only make a bulge. */
-    double width = lf_min(sum->fillet, other.fillet) * lf_max(1 - lf_dot(a->outward, b->outward), 0) / 2 + 1e-200;
-    double share = lf_clamp(0.5 + 0.5 * (a->height - b->height) / width, 0, 1);
-    *a = (lf_sounding){share * b->height + (1 - share) * (a->height - width * share),
-                       lf_between(a->outward, b->outward, share), lf_min(a->edge, b->edge)};
-    sum->fillet = lf_mix(sum->fillet, other.fillet, share);
+    unite(sum, (distance - reach) * stretch, outward, FILLET * edge * (1 - out));
 }
 
 lf_sounding lf_solid_sound(const lf_solid *solid, lf_vec at)
@@ -63,9 +66,9 @@ lf_sounding lf_solid_sound(const lf_solid *solid, lf_vec at)
         for (const lf_ring *ring = first; ring <= last; ring++) {
             double ahead = lf_dot(lf_sub(at, ring->centre), ring->tangent);
             if (ring > first && before >= 0 && ahead < 0)
-                unite(&sum, wall_between(piece, ring - 1, ring, before / (before - ahead), solid->cell, at));
+                add_wall(&sum, piece, ring - 1, ring, before / (before - ahead), solid->cell, at);
             if (ring->ball || ring == (ahead < 0 ? first : last))
-                unite(&sum, wall_between(piece, ring, ring, 0, solid->cell, at));
+                add_wall(&sum, piece, ring, ring, 0, solid->cell, at);
             before = ahead;
         }
     }

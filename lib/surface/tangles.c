@@ -41,9 +41,19 @@ static bool is_crossed(const lf_mesh *mesh, int half)
     return false;
 }
 
+/* Whether the triangle of `half` closes a port, and the one across `half` stands on its outer side. */
+static bool passes_port(const lf_mesh *mesh, int half)
+{
+    const lf_mesh_vertex *apex = lf_half_start(mesh, lf_half_previous(half));
+    return apex->fixed && apex->name < 0 &&
+           lf_dot(normal_at(mesh, half), lf_sub(lf_half_at(mesh, lf_half_previous(mesh->twin.at[half])), apex->at)) > 0;
+}
+
 bool lf_mesh_is_tangled(const lf_mesh *mesh)
 {
     for (int half = 0; half < mesh->from.count; half++) {
+        if (mesh->from.at[half] >= 0 && passes_port(mesh, half))
+            return true;
         if (!lf_is_free_edge(mesh, half))
             continue;
         int twin = mesh->twin.at[half];

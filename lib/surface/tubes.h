@@ -57,7 +57,7 @@ lf_status lf_tubes_sweep(lf_tubes *self, const lf_survey *survey, lf_resolution 
 typedef struct {
     int rings[2];
     lf_vec direction;  /* from the first to the second */
-    double extents[2]; /* of each toward the other; 0 for one that faces it, and so cannot give way */
+    double extents[2]; /* of each toward the other; 0 for one that cannot give way there */
     double room;       /* between them; negative where they overlap */
 } lf_contact;
 
