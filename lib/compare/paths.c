@@ -65,16 +65,18 @@ static way *find_ways(const lf_network *network, const lf_curve *curve)
     return arrivals ? ways : NULL;
 }
 
-/* The edges that no later one continues. */
+/* The edges that arrive at an outlet. */
 static bool find_ends(const lf_network *network, lf_ints *ends)
 {
-    size_t *onward = calloc(network->vertex_count, sizeof *onward);
-    bool ok = onward;
+    int *degrees = calloc(network->vertex_count, sizeof *degrees);
+    bool ok = degrees;
+    for (size_t e = 0; ok && e < network->edge_count; e++) {
+        degrees[network->edges[e].from]++;
+        degrees[network->edges[e].to]++;
+    }
     for (size_t e = 0; ok && e < network->edge_count; e++)
-        onward[network->edges[e].from] = e;
-    for (size_t e = 0; ok && e < network->edge_count; e++)
-        ok = onward[network->edges[e].to] > e || LF_PUSH(*ends, (int)e);
-    free(onward);
+        ok = degrees[network->edges[e].to] > 1 || LF_PUSH(*ends, (int)e);
+    free(degrees);
     return ok;
 }
 
@@ -159,12 +161,14 @@ static void sum_up(pairing *p)
                            with_ai > 0 ? sum.ai / with_ai : NAN};
 }
 
-static lf_status check(const lf_network *network, const char *role, lf_error *err)
+static lf_status find_outlets(const lf_network *network, const char *role, lf_ints *ends, lf_error *err)
 {
     lf_status status = lf_network_check(network, NULL, err);
     way *ways = status == LF_OK ? find_ways(network, NULL) : NULL;
-    if (status == LF_OK && !ways)
+    if (status == LF_OK && !(ways && find_ends(network, ends)))
         status = LF_NO_MEMORY(err);
+    if (status == LF_OK && !ends->count)
+        status = LF_FAIL(err, LF_ERR_ARGUMENT, "it is closed, so no path leads to an outlet; compare masks instead");
     for (size_t e = 0; status == LF_OK && e < network->edge_count; e++)
         if (!(ways[e].length <= LF_MAX_PATH_LENGTH))
             status = LF_FAIL(err, LF_ERR_ARGUMENT, "a path is longer than the limit of %d mm; is it in millimetres?",
@@ -175,35 +179,38 @@ static lf_status check(const lf_network *network, const char *role, lf_error *er
     return status;
 }
 
-lf_status lf_compare_paths(const lf_network *result, const lf_network *reference, lf_comparison **out, lf_error *err)
+static lf_status pair_up(pairing *p, lf_error *err)
 {
-    LF_TRY(check(result, "the result", err));
-    LF_TRY(check(reference, "the reference", err));
-    if (!(reference->vertices[0].radius > 0))
+    LF_TRY(find_outlets(p->result, "the result", &p->result_ends, err));
+    LF_TRY(find_outlets(p->reference, "the reference", &p->reference_ends, err));
+    if (!(p->reference->vertices[0].radius > 0))
         return LF_FAIL(
             err, LF_ERR_ARGUMENT,
-            "the reference has no radii (in text, a fourth number on each line); it must be the second of the two");
-    pairing p = {result, reference, .reference_ways = find_ways(reference, NULL),
-                 .comparison = calloc(1, sizeof *p.comparison)};
-    bool ok = p.reference_ways && p.comparison && find_ends(result, &p.result_ends) &&
-              find_ends(reference, &p.reference_ends) && p.result_ends.count && p.reference_ends.count;
-    if (ok) {
-        p.comparison->path_count = (size_t)p.reference_ends.count;
-        p.comparison->paths = calloc(p.comparison->path_count, sizeof *p.comparison->paths);
-        p.matches = calloc(p.comparison->path_count, sizeof *p.matches);
-        ok = p.comparison->paths && p.matches && lf_parallel(p.reference_ends.count, score_path, &p);
-    }
-    if (ok) {
-        sum_up(&p);
+            "the reference has no radii (in text, a fourth number on each line); it is the second of the two");
+    lf_comparison *c = p->comparison;
+    c->path_count = (size_t)p->reference_ends.count;
+    c->paths = calloc(c->path_count, sizeof *c->paths);
+    p->matches = calloc(c->path_count, sizeof *p->matches);
+    p->reference_ways = find_ways(p->reference, NULL);
+    if (!c->paths || !p->matches || !p->reference_ways || !lf_parallel(p->reference_ends.count, score_path, p))
+        return LF_NO_MEMORY(err);
+    sum_up(p);
+    return LF_OK;
+}
+
+lf_status lf_compare_paths(const lf_network *result, const lf_network *reference, lf_comparison **out, lf_error *err)
+{
+    pairing p = {result, reference, .comparison = calloc(1, sizeof *p.comparison)};
+    lf_status status = p.comparison ? pair_up(&p, err) : LF_NO_MEMORY(err);
+    if (status == LF_OK)
         *out = p.comparison;
-    } else {
+    else
         lf_comparison_free(p.comparison);
-    }
     free(p.result_ends.at);
     free(p.reference_ends.at);
     free(p.reference_ways);
     free(p.matches);
-    return ok ? LF_OK : LF_NO_MEMORY(err);
+    return status;
 }
 
 void lf_comparison_free(lf_comparison *comparison)

@@ -256,6 +256,7 @@ static void the_command_compares_files(void)
     RUNS("lumenfit compare drawn.json lps.txt -o drawn.json", 1, "one of the inputs");
     RUNS("lumenfit phantom small-tree -o p && lumenfit compare p/volume.nii.gz p/volume.nii.gz", 1, "not a mask");
     RUNS("lumenfit compare drawn.json p/volume.nii.gz", 1, "lumenfit export");
+    RUNS("lumenfit phantom ring -o p && lumenfit compare p/truth.json p/truth.json", 1, "no path leads to an outlet");
 }
 
 SUITE(comparisons, TEST(warping_finds_the_least_total), TEST(straight_lines_have_their_closed_forms),

@@ -24,9 +24,10 @@ static const char head[] =
     "svg{max-width:100%;display:block}svg text{font-size:11px;fill:#5b6675;text-anchor:middle}\n"
     "svg .end{text-anchor:end}path{fill:none;stroke-linejoin:round}\n"
     ".overview{background:#000;margin:auto}.overview path{stroke:transparent;stroke-width:12}\n"
-    ".overview text{font-size:16px;fill:#fff;stroke:#000;stroke-width:3;paint-order:stroke;text-anchor:start}\n"
+    ".overview text{font-size:16px;fill:#fff;stroke:#000;stroke-width:3;paint-order:stroke;text-anchor:end}\n"
     ".overview a:hover path{stroke:#fff6}.many a:not(:hover) text{display:none}\n"
-    ".overview circle{fill:none;stroke:#ffd732;stroke-width:2}.overview .grade{fill:#ffd732;font-size:18px}\n"
+    ".overview circle{fill:none;stroke:#ffd732;stroke-width:2}.overview "
+    ".grade{fill:#ffd732;font-size:18px;text-anchor:start}\n"
     "#show:not(:checked)~* .over{display:none}\n"
     ".cards{display:flex;flex-wrap:wrap;gap:10px}figure{margin:0;padding:6px 8px;border:1px solid #d5dae1;"
     "border-radius:6px;break-inside:avoid;min-width:200px}\n"
@@ -138,7 +139,7 @@ static void put_branch_link(lf_text *page, const overview *picture, const lf_cou
     lf_text_put(page, "\"/>");
     for (int view = 0; view < 3; view++) {
         dot at = overview_place(picture, view, stations[last / 2].position, 0);
-        lf_text_print(page, "<text x=\"%.0f\" y=\"%.0f\">%u</text>", at.x + 5, at.y - 4, stations->branch);
+        lf_text_print(page, "<text x=\"%.0f\" y=\"%.0f\">%u</text>", at.x - 5, at.y - 4, stations->branch);
     }
     lf_text_put(page, "</a>\n");
 }
