@@ -22,6 +22,7 @@ extern lf_error err;
 #define FAILS_WITH(call, words) expect_text((call) != LF_OK ? err.message : "(it succeeded)", words, __FILE__, __LINE__)
 #define CONTAINS(text, words) expect_text(text, words, __FILE__, __LINE__)
 #define AT_MOST(value, limit) expect_at_most(value, limit, #value, __FILE__, __LINE__)
+#define WITHIN_SHARE(value, wanted, share) AT_MOST(fabs((value) / (wanted)-1), share)
 
 _Noreturn void give_up(const char *what, const char *file, unsigned line);
 void expect_text(const char *text, const char *words, const char *file, unsigned line);

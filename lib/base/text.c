@@ -2,8 +2,9 @@
 
 #include "lib/base/error.h"
 #include "lib/base/file.h"
+#include "lib/base/plain_locale.h"
 
-#include <locale.h>
+#include <jansson.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,12 +39,7 @@ void lf_text_put(lf_text *text, const char *string)
 
 void lf_text_print(lf_text *text, const char *format, ...)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
-        text->failed = true;
-        return;
-    }
-    locale_t own = uselocale(plain);
+    locale_t own = lf_enter_plain_locale();
     for (size_t wanted = 256; make_room(text, wanted);) {
         va_list arguments;
         va_start(arguments, format);
@@ -56,17 +52,30 @@ void lf_text_print(lf_text *text, const char *format, ...)
             break;
         }
     }
-    uselocale(own);
-    freelocale(plain);
+    lf_leave_plain_locale(own);
+}
+
+char *lf_copy_as_utf8(const char *words)
+{
+    json_t *valid = json_string(words);
+    char *copy = strdup(words);
+    for (char *c = copy; !valid && c && *c; c++)
+        if (*c & 0x80)
+            *c = '?';
+    json_decref(valid);
+    return copy;
 }
 
 void lf_text_markup(lf_text *text, const char *words)
 {
-    for (const char *c = words; *c; c++)
+    char *copy = lf_copy_as_utf8(words);
+    text->failed |= !copy;
+    for (const char *c = copy; c && *c; c++)
         if (strchr("&<>\"'", *c))
             lf_text_print(text, "&#%d;", *c);
         else /* XML has no way to write most control characters. */
             lf_text_bytes(text, (unsigned char)*c < ' ' ? " " : c, 1);
+    free(copy);
 }
 
 lf_status lf_text_save(lf_text *text, const char *path, lf_error *err)

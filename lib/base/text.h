@@ -17,6 +17,10 @@ void lf_text_bytes(lf_text *text, const void *data, size_t size);
 void lf_text_put(lf_text *text, const char *string);
 __attribute__((format(printf, 2, 3))) void lf_text_print(lf_text *text, const char *format, ...);
 
+/* A file's name may be in any encoding, and JSON and HTML need UTF-8. Other bytes become question marks in the copy,
+ * which is NULL if memory runs out. */
+char *lf_copy_as_utf8(const char *words);
+
 /* A user's words, as the content of an XML or HTML element or of a quoted attribute. */
 void lf_text_markup(lf_text *text, const char *words);
 

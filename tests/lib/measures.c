@@ -1,39 +1,5 @@
 /* The measures of a network's shape, against curves whose values are known in closed form. */
-#include "lib/base/text.h"
-#include "tests/helpers.h"
-
-#define NEAR(value, wanted, share) AT_MOST(fabs((value) / (wanted)-1), share)
-
-typedef struct {
-    lf_text vertices, edges;
-    int count;
-} drawing;
-
-/* Adds a vertex, joined to number `from` unless that is negative, and returns its number. */
-static int draw(drawing *d, int from, lf_vec at, double radius, const char *label)
-{
-    lf_text_print(&d->vertices, "%s{\"position\": [%.12g, %.12g, %.12g], \"radius\": %.12g", d->count ? "," : "", at.x,
-                  at.y, at.z, radius);
-    lf_text_print(&d->vertices, label ? ", \"label\": \"%s\"}" : "}", label);
-    if (from >= 0)
-        lf_text_print(&d->edges, "%s[%d, %d]", d->edges.size ? "," : "", from, d->count);
-    return d->count++;
-}
-
-static lf_network *finish(drawing *d)
-{
-    lf_text text = {0};
-    lf_network *network;
-    lf_text_print(
-        &text,
-        "{\"format\": \"lumenfit-network\", \"version\": 1, \"space\": \"RAS\", \"vertices\": [%s], \"edges\": [%s]}",
-        d->vertices.at, d->edges.at);
-    free(d->vertices.at);
-    free(d->edges.at);
-    MUST(lf_text_save(&text, "drawn.json", &err));
-    MUST(lf_network_read("drawn.json", &network, &err));
-    return network;
-}
+#include "tests/drawing.h"
 
 static lf_survey *survey_of(drawing *d)
 {
@@ -60,16 +26,17 @@ static void a_helix_has_its_measures_at_any_spacing(void)
         lf_survey *survey = survey_of(&d);
         const lf_course *c = survey->courses;
         const double distance = hypot(2 * a * sin(turn / 2), b * turn);
-        NEAR(c->length, speed * turn, 0.0005);
-        NEAR(c->distance, distance, 1e-6);
-        NEAR(c->tortuosity, speed * turn / distance - 1, 0.002);
-        NEAR(c->curvature, a / (speed * speed), 0.01);
-        NEAR(c->torsion, fabs(b) / (speed * speed), 0.03);
-        NEAR(c->stations[c->station_count / 2].torsion, b / (speed * speed), 0.1);
-        NEAR(c->volume, LF_PI * 2.25 * speed * turn, 0.0005);
+        WITHIN_SHARE(c->length, speed * turn, 0.0005);
+        WITHIN_SHARE(c->distance, distance, 1e-6);
+        WITHIN_SHARE(c->tortuosity, speed * turn / distance - 1, 0.002);
+        WITHIN_SHARE(c->curvature, a / (speed * speed), 0.01);
+        WITHIN_SHARE(c->torsion, fabs(b) / (speed * speed), 0.03);
+        WITHIN_SHARE(c->stations[c->station_count / 2].torsion, b / (speed * speed), 0.1);
+        WITHIN_SHARE(c->volume, LF_PI * 2.25 * speed * turn, 0.0005);
         CU_ASSERT(c->narrowing_count == 0);
         for (const lf_station *s = c->stations + 1; s < c->stations + c->station_count; s++) {
-            NEAR(lf_dot(lf_cross(lf_vec_load(s->normal), lf_vec_load(s->binormal)), lf_vec_load(s->tangent)), 1, 1e-9);
+            WITHIN_SHARE(lf_dot(lf_cross(lf_vec_load(s->normal), lf_vec_load(s->binormal)), lf_vec_load(s->tangent)), 1,
+                         1e-9);
             AT_MOST(fabs(lf_dot(lf_vec_load(s->normal), lf_vec_load(s[-1].binormal))), 1e-3);
         }
         lf_survey_free(survey);
@@ -84,9 +51,9 @@ static void a_cone_is_the_same_in_one_edge_or_many(void)
             draw(&d, i - 1, lf_scale(lf_xyz(20, 40, -40), (double)i / edges), lf_mix(4, 1, (double)i / edges), NULL);
         lf_survey *survey = survey_of(&d);
         const lf_course *c = survey->courses;
-        NEAR(c->volume, LF_PI * 60 / 3 * (16 + 4 + 1), 1e-9);
-        NEAR(c->mean_radius, 2.5, 1e-9);
-        NEAR(c->least_radius + 10 * c->greatest_radius, 41, 1e-9);
+        WITHIN_SHARE(c->volume, LF_PI * 60 / 3 * (16 + 4 + 1), 1e-9);
+        WITHIN_SHARE(c->mean_radius, 2.5, 1e-9);
+        WITHIN_SHARE(c->least_radius + 10 * c->greatest_radius, 41, 1e-9);
         AT_MOST(c->curvature + c->torsion + c->tortuosity + (double)c->narrowing_count, 1e-9);
         lf_survey_free(survey);
     }
@@ -104,8 +71,8 @@ static void plane_curves_have_no_torsion(void)
     AT_MOST(survey->courses->torsion, 1e-6);
     lf_survey_free(survey);
     survey = survey_of(&ring);
-    NEAR(survey->courses->length, 20 * LF_PI, 1e-4);
-    NEAR(survey->courses->curvature, 0.1, 0.005);
+    WITHIN_SHARE(survey->courses->length, 20 * LF_PI, 1e-4);
+    WITHIN_SHARE(survey->courses->curvature, 0.1, 0.005);
     CU_ASSERT(isnan(survey->courses->tortuosity));
     lf_survey_free(survey);
 }
@@ -136,16 +103,16 @@ static void a_y_has_three_branches_and_three_angles(void)
         lf_course *way;
         MUST(lf_survey_create(network, NULL, &s, &err));
         REQUIRE(s->course_count == 3 && s->angle_count == 3);
-        NEAR(s->courses[0].volume, LF_PI * 9 * 30, 1e-9);
-        NEAR(s->courses[2].volume, LF_PI * 4 * 40, 1e-9);
-        NEAR(s->courses[1].greatest_radius, 2, 1e-9);
-        NEAR(s->angles[0].angle, 160, 1e-6);
-        NEAR(s->angles[1].angle, 130, 1e-6);
-        NEAR(s->angles[2].angle, 70, 1e-6);
+        WITHIN_SHARE(s->courses[0].volume, LF_PI * 9 * 30, 1e-9);
+        WITHIN_SHARE(s->courses[2].volume, LF_PI * 4 * 40, 1e-9);
+        WITHIN_SHARE(s->courses[1].greatest_radius, 2, 1e-9);
+        WITHIN_SHARE(s->angles[0].angle, 160, 1e-6);
+        WITHIN_SHARE(s->angles[1].angle, 130, 1e-6);
+        WITHIN_SHARE(s->angles[2].angle, 70, 1e-6);
         CU_ASSERT(s->courses[1].stations[2].shared && !s->courses[1].stations[s->courses[1].station_count / 2].shared);
         MUST(lf_course_between(network, NULL, 3, 2, &way, &err));
-        NEAR(way->length, 60, 1e-9);
-        NEAR(way->distance, sqrt(2000 - 1600 * cos(70 * LF_PI / 180)), 1e-9);
+        WITHIN_SHARE(way->length, 60, 1e-9);
+        WITHIN_SHARE(way->distance, sqrt(2000 - 1600 * cos(70 * LF_PI / 180)), 1e-9);
         CU_ASSERT(way->narrowing_count == 0);
         FAILS_WITH(lf_course_between(network, NULL, 1, 9, &way, &err), "no point with the id 9");
         FAILS_WITH(lf_course_between(network, NULL, 2, 2, &way, &err), "two different points");

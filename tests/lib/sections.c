@@ -3,8 +3,6 @@
 #include "tests/helpers.h"
 #include "tests/lesion.h"
 
-#define NEAR(value, wanted, share) AT_MOST(fabs((value) / (wanted)-1), share)
-
 static float share_at(const lf_shape *shape, const lf_matrix *to_blur, lf_flat spot, lf_blurred *out)
 {
     static lf_wall wall;
@@ -65,10 +63,10 @@ static void ellipses_of_four_voxels_are_measured_whatever_lies_by_them(void)
         l.side_branch = trial == 3 ? 0.5 : 0;
         l.dark_voxel = trial == 4;
         lesion_study s = study(&l);
-        NEAR(s.middle->section.area, LF_PI * l.healthy[0] * l.healthy[1], 0.03);
-        NEAR(s.middle->section.least_width, 2 * l.healthy[0], 0.05);
-        NEAR(s.middle->section.greatest_width, 2 * l.healthy[1], 0.05);
-        NEAR(s.course->volume, LF_PI * l.healthy[0] * l.healthy[1] * s.course->length, 0.02);
+        WITHIN_SHARE(s.middle->section.area, LF_PI * l.healthy[0] * l.healthy[1], 0.03);
+        WITHIN_SHARE(s.middle->section.least_width, 2 * l.healthy[0], 0.05);
+        WITHIN_SHARE(s.middle->section.greatest_width, 2 * l.healthy[1], 0.05);
+        WITHIN_SHARE(s.course->volume, LF_PI * l.healthy[0] * l.healthy[1] * s.course->length, 0.02);
         CU_ASSERT(s.course->narrowing_count == 0);
         free_study(&s);
     }
@@ -82,10 +80,10 @@ static void a_rounded_triangle_is_followed(void)
     lesion_study s = study(&l);
     lf_section section = s.middle->section;
     CU_ASSERT(section.kind == LF_SECTION_OUTLINE);
-    NEAR(section.area, LF_PI * 6.25 * 1.005, 0.02);
-    NEAR(section.least_width, 5, 0.03);
-    NEAR(lf_quantile(section.reach, LF_OUTLINE_POINTS, 0), 2.25, 0.04);
-    NEAR(lf_quantile(section.reach, LF_OUTLINE_POINTS, 1), 2.75, 0.04);
+    WITHIN_SHARE(section.area, LF_PI * 6.25 * 1.005, 0.02);
+    WITHIN_SHARE(section.least_width, 5, 0.03);
+    WITHIN_SHARE(lf_quantile(section.reach, LF_OUTLINE_POINTS, 0), 2.25, 0.04);
+    WITHIN_SHARE(lf_quantile(section.reach, LF_OUTLINE_POINTS, 1), 2.75, 0.04);
     free_study(&s);
 }
 

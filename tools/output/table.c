@@ -12,23 +12,11 @@ static int column_count(const table *self)
     return count;
 }
 
-/* A file's name may be in any encoding, and JSON and HTML need UTF-8. */
-static char *copy_as_utf8(const char *words)
-{
-    json_t *valid = json_string(words);
-    char *copy = strdup(words);
-    for (char *c = copy; !valid && c && *c; c++)
-        if (*c & 0x80)
-            *c = '?';
-    json_decref(valid);
-    return copy;
-}
-
 void table_append(table *self, const cell *cells, size_t count)
 {
     self->failed |= !LF_RESERVE(self->cells, (size_t)self->cells.count + count);
     for (const cell *c = cells; !self->failed && c < cells + count; c++) {
-        cell copy = {c->text ? copy_as_utf8(c->text) : NULL, c->number};
+        cell copy = {c->text ? lf_copy_as_utf8(c->text) : NULL, c->number};
         self->failed = c->text && !copy.text;
         self->cells.at[self->cells.count++] = copy;
     }
