@@ -98,6 +98,14 @@ test("a tree is clicked, edited and downloaded", () =>
     atMost(20, await user.countOf("#projection canvas", CHOSEN));
   }));
 
+test("one click and the Grow button find the tree", () =>
+  visit("small-tree", async (user) => {
+    await user.click("projection", user.truth.ends[0]);
+    await user.page.click("#grow");
+    const { vertices } = await user.saved();
+    for (const end of user.truth.ends) atMost(Math.min(...vertices.map(({ position }) => distance(position, end))), 2);
+  }));
+
 test("a stenosis is marked, and the section follows the pointer to it", () =>
   visit("stenosis", async (user) => {
     const { page, truth } = user;

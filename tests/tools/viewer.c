@@ -92,6 +92,20 @@ static void each_click_is_saved_and_can_be_undone(void)
     finish(&tree);
 }
 
+static void one_click_grows_the_tree(void)
+{
+    lf_phantom tree = prepare("small-tree");
+    REQUIRE(start_viewer(&viewer, SCAN));
+    ANSWERS(act("grow"), 400, "no point");
+    REQUIRE(edit_at(&viewer, OUTLET, tree.points->points[0].position) == 200 && act("grow") == 200);
+    size_t points = count_of("points"), branches = count_of("branches");
+    CU_ASSERT(points >= tree.points->point_count && branches >= tree.truth->branch_count);
+    expect_saved(points, branches);
+    REQUIRE(act("undo") == 200);
+    expect_saved(1, 0);
+    finish(&tree);
+}
+
 static void points_are_moved_named_joined_and_removed(void)
 {
     lf_phantom tree = prepare("small-tree");
@@ -110,6 +124,32 @@ static void points_are_moved_named_joined_and_removed(void)
     CU_ASSERT(saved->connections[saved->connection_count - 1].to == 3);
     lf_network_free(saved);
     finish(&tree);
+}
+
+/* The ends of a vessel that splits and rejoins give one of its limbs. A point on the other, joined to the outlet,
+ * closes it. */
+static void joining_closes_a_loop(void)
+{
+    lf_phantom loop = prepare("loop");
+    const lf_network *truth = loop.truth;
+    REQUIRE(start_viewer(&viewer, SCAN));
+    REQUIRE(edit_at(&viewer, OUTLET, loop.points->points[0].position) == 200);
+    REQUIRE(edit_at(&viewer, OUTLET, loop.points->points[loop.points->point_count - 1].position) == 200);
+    lf_network *half = read_saved();
+    const double *furthest = NULL;
+    double greatest = 0;
+    for (const lf_vertex *v = truth->vertices; v < truth->vertices + truth->vertex_count; v++) {
+        double least = INFINITY;
+        for (size_t w = 0; w < half->vertex_count; w++)
+            least = lf_min(least, lf_distance(lf_vec_load(v->position), lf_vec_load(half->vertices[w].position)));
+        if (least > greatest)
+            greatest = least, furthest = v->position;
+    }
+    lf_network_free(half);
+    REQUIRE(edit_at(&viewer, OUTLET, furthest) == 200);
+    REQUIRE(ask_viewer(&viewer, "edit", "{\"action\": \"join\", \"point\": 3, \"other\": 2}") == 200);
+    expect_truth(truth);
+    finish(&loop);
 }
 
 static void a_bad_edit_changes_nothing(void)
@@ -312,9 +352,10 @@ static void without_the_viewer_the_command_says_what_is_missing(void)
     RUNS("./alone view --help", 0, "Usage: lumenfit view");
 }
 
-SUITE(viewer, TEST(each_click_is_saved_and_can_be_undone), TEST(points_are_moved_named_joined_and_removed),
-      TEST(a_bad_edit_changes_nothing), TEST(only_its_own_page_is_answered),
-      TEST(it_listens_on_loopback_with_a_new_token), TEST(the_browser_gets_a_ticket_for_one_use),
-      TEST(no_file_is_replaced_unasked), TEST(a_failure_to_save_is_told_and_tried_again),
-      TEST(every_output_downloads_and_leaves_no_file), TEST(a_branch_has_its_sections_and_straightened_scan),
-      TEST(a_long_scan_is_averaged_in_place), TEST(without_the_viewer_the_command_says_what_is_missing));
+SUITE(viewer, TEST(each_click_is_saved_and_can_be_undone), TEST(one_click_grows_the_tree),
+      TEST(points_are_moved_named_joined_and_removed), TEST(joining_closes_a_loop), TEST(a_bad_edit_changes_nothing),
+      TEST(only_its_own_page_is_answered), TEST(it_listens_on_loopback_with_a_new_token),
+      TEST(the_browser_gets_a_ticket_for_one_use), TEST(no_file_is_replaced_unasked),
+      TEST(a_failure_to_save_is_told_and_tried_again), TEST(every_output_downloads_and_leaves_no_file),
+      TEST(a_branch_has_its_sections_and_straightened_scan), TEST(a_long_scan_is_averaged_in_place),
+      TEST(without_the_viewer_the_command_says_what_is_missing));

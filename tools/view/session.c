@@ -76,8 +76,12 @@ static lf_status change_points(session *self, const edit *asked, lf_error *err)
 
 static lf_status step_forward(session *self, const edit *asked, lf_error *err)
 {
-    LF_TRY(change_points(self, asked, err));
-    LF_TRY(update(self, err));
+    if (strcmp(asked->action, "grow") == 0) {
+        LF_TRY(lf_extractor_grow(self->extractor, NULL, err));
+    } else {
+        LF_TRY(change_points(self, asked, err));
+        LF_TRY(update(self, err));
+    }
     self->undoable = lf_imin(self->undoable + 1, LF_UNDO_DEPTH);
     self->redoable = 0;
     return LF_OK;

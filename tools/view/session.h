@@ -14,7 +14,7 @@ typedef struct {
     bool unsaved, saved;    /* there is something to save; the file has been written */
     int undoable, redoable; /* steps */
     uint32_t touched;       /* the point that the last edit added or changed, or 0 */
-    double seconds;         /* that the last edit spent in the library's update */
+    double seconds;         /* that the last edit spent in lf_extractor_update() */
 } session;
 
 extern const char *const role_names[LF_ANCHOR + 1];

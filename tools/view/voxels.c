@@ -14,6 +14,7 @@ typedef struct {
     lf_affine to_world; /* of the volume */
     int block[3], size[3];
     double low, high; /* the grey values that become 0 and 65535 */
+    double usual;     /* stands in for a voxel that is not finite */
 
 } packing;
 
@@ -66,15 +67,19 @@ static void choose_blocks(packing *self)
 static void choose_range(packing *self)
 {
     const int64_t *size = self->layout->size, count = size[0] * size[1] * size[2];
-    double low, high, samples[SAMPLES];
+    double low, high, samples[SAMPLES] = {0};
     lf_volume_find_range(self->volume, &low, &high);
+    int found = 0;
+    for (int s = 0; s < SAMPLES; s++) {
+        read_greys(self, (int64_t)(fmod(s * 0.6180339887, 1) * (double)count), 1, &samples[found]);
+        found += isfinite(samples[found]) != 0;
+    }
     if (!(low <= high))
         low = high = 0;
-    for (int s = 0; s < SAMPLES; s++) {
-        read_greys(self, (int64_t)(fmod(s * 0.6180339887, 1) * (double)count), 1, &samples[s]);
-        samples[s] = lf_clamp(samples[s], low, high);
-    }
-    double from = lf_quantile(samples, SAMPLES, 0.01), to = lf_quantile(samples, SAMPLES, 0.99);
+    if (!found)
+        samples[found++] = low;
+    self->usual = lf_quantile(samples, found, 0.5);
+    double from = lf_quantile(samples, found, 0.01), to = lf_quantile(samples, found, 0.99);
     double reach = to > from ? 100 * (to - from) : INFINITY;
     self->low = lf_max(low, from - reach);
     self->high = high > low ? lf_min(high, to + reach) : low + 1;
@@ -94,7 +99,11 @@ static json_t *describe_grid(const packing *self)
                      (self->high - self->low) / UINT16_MAX, "intercept", self->low);
 }
 
-/* A voxel that is not a number becomes the least value. */
+static double above_low(const packing *self, double grey)
+{
+    return lf_clamp(isfinite(grey) ? grey : self->usual, self->low, self->high) - self->low;
+}
+
 static void put_row(const packing *self, int j, int k, lf_text *reply)
 {
     const int64_t *whole = self->layout->size;
@@ -106,7 +115,7 @@ static void put_row(const packing *self, int j, int k, lf_text *reply)
             read_greys(self, (z * whole[1] + y) * whole[0], (int)whole[0], row);
             for (int x = 0; x < block[0]; x++)
                 for (int i = 0; i < count; i++)
-                    sums[i] += lf_clamp(row[i * block[0] + x], self->low, self->high) - self->low;
+                    sums[i] += above_low(self, row[i * block[0] + x]);
         }
     uint16_t packed[MOST_ALONG_AXIS];
     double gain = UINT16_MAX / (self->high - self->low) / (block[0] * block[1] * block[2]);
