@@ -8,6 +8,7 @@
 #include <lumenfit/mask.h>
 #include <lumenfit/measure.h>
 #include <lumenfit/phantom.h>
+#include <lumenfit/projection.h>
 #include <lumenfit/straighten.h>
 #include <lumenfit/surface.h>
 

@@ -106,7 +106,7 @@ lf_status lf_network_check(const lf_network *network, const lf_volume *volume, l
 
 static lf_optics first_guess(const lf_network *network, const lf_volume *volume, const pilot *pilots, int count)
 {
-    const double finest = lf_volume_finest(volume),
+    const double finest = lf_finest_spacing(volume),
                  blur = network->imaging.blur > 0 ? network->imaging.blur : 0.7 * finest;
     double rings[MAX_PILOTS], contrasts[MAX_PILOTS], noises[MAX_PILOTS], lumens[MAX_PILOTS];
     /* Interpolation adds a sixth of a voxel's square. */
@@ -137,7 +137,7 @@ lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume)
                            .least_change =
                                imaging->blur *
                                lf_max(1.5, 7 * imaging->noise / (fabs(imaging->lumen - imaging->background) + 1e-300))};
-    const double voxel = lf_square(lf_volume_finest(volume));
+    const double voxel = lf_square(lf_finest_spacing(volume));
     lf_optics optics = first_guess(network, volume, pilots, count);
     for (int round = 0; round < 5 && optics.contrast != 0; round++) {
         lf_equations evidence = {{{0}}};

@@ -35,7 +35,7 @@ typedef struct {
 
 static lf_matrix whitening(const lf_optics *optics, const lf_station *station)
 {
-    const double finest = lf_volume_finest(optics->volume);
+    const double finest = lf_finest_spacing(optics->volume);
     double uu = optics->variance, uv = 0, vv = optics->variance;
     for (int k = 0; k < 3; k++) {
         lf_vec axis = optics->volume->to_world.column[k];

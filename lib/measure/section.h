@@ -6,12 +6,6 @@
 #include "lib/measure/shape.h"
 #include "lib/volume/volume.h"
 
-static inline double lf_volume_finest(const lf_volume *volume)
-{
-    const lf_vec *axes = volume->to_world.column;
-    return lf_min(lf_length(axes[0]), lf_min(lf_length(axes[1]), lf_length(axes[2])));
-}
-
 /* How a scan shows its vessels, when read by trilinear interpolation. */
 typedef struct {
     const lf_volume *volume;

@@ -2,7 +2,6 @@
 #include "lib/base/array.h"
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
-#include "lib/measure/section.h"
 #include "lib/volume/volume.h"
 
 #include <lumenfit/straighten.h>
@@ -43,7 +42,7 @@ static bool fill_slice(void *context, int number)
 lf_status lf_course_straighten(const lf_course *course, const lf_volume *volume, double half_width, lf_volume **out,
                                lf_error *err)
 {
-    double spacing = lf_volume_finest(volume);
+    double spacing = lf_finest_spacing(volume);
     if (!(half_width >= 0 && half_width <= MAX_HALF * spacing))
         return LF_FAIL(err, LF_ERR_ARGUMENT, "the half width is %g mm, and must be from 0 to %g mm (%d voxels)",
                        half_width, MAX_HALF * spacing, MAX_HALF);

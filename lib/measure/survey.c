@@ -5,7 +5,7 @@
 
 static bool follow(const lf_map *map, const lf_optics *optics, const lf_ints *way, lf_course *course)
 {
-    return lf_course_sample(map, way, optics->volume ? lf_volume_finest(optics->volume) : 0, course) &&
+    return lf_course_sample(map, way, optics->volume ? lf_finest_spacing(optics->volume) : 0, course) &&
            lf_course_outline(optics, course) && lf_course_find_narrowings(optics, course);
 }
 

@@ -1,7 +1,7 @@
 /* Turning the sheets upright, and framing the network in them. */
 #include "lib/base/error.h"
-#include "lib/measure/section.h"
 #include "lib/picture/sheets.h"
+#include "lib/volume/volume.h"
 
 #include <lumenfit/measure.h>
 #include <lumenfit/projection.h>
@@ -72,7 +72,7 @@ static bool project(const lf_network *network, const lf_volume *volume, int widt
 {
     int axes[3];
     match_axes(volume, axes);
-    double margin = 8 * lf_volume_finest(volume), sizes[3][2];
+    double margin = 8 * lf_finest_spacing(volume), sizes[3][2];
     for (int k = 0; k < 3; k++) {
         extent e = network_extent(network, lf_unit(volume->to_world.column[k]));
         margin = lf_max(margin, 0.1 * (e.high - e.low));

@@ -1,6 +1,6 @@
 /* Each sheet blends two projections: that of a sleeve round the vessels, and beyond it a dimmer one of everything. */
 #include "lib/picture/sheets.h"
-#include "lib/measure/section.h"
+#include "lib/volume/volume.h"
 
 #include "lib/base/array.h"
 
@@ -51,7 +51,7 @@ static void find_greys(const lf_network *network, const lf_volume *volume, lf_sh
 {
     enum { PROBES = 512 };
     lf_vec places[2][PROBES];
-    double greys[2][PROBES], voxel = lf_volume_finest(volume);
+    double greys[2][PROBES], voxel = lf_finest_spacing(volume);
     for (int i = 0; i < PROBES; i++) {
         const lf_edge edge = network->edges[network->edge_count * (size_t)i / PROBES];
         lf_vec from = position(network, edge.from), to = position(network, edge.to);

@@ -6,14 +6,16 @@
 #include <lumenfit/compare.h>
 #include <math.h>
 
-static const char **outputs; /* ends in NULL, or is NULL */
-
-#define OVERLAP_COLUMNS {"ov_percent", "OV", 1}, {"of_percent", "OF", 1}, {"ot_percent", "OT", 1}, {"ai_mm", "AI", 3}
+#define OVERLAP_COLUMNS                                                                                                \
+    {"ov_percent", "OV", 1}, {"of_percent", "OF", 1}, {"ot_percent", "OT", 1},                                         \
+    {                                                                                                                  \
+        "ai_mm", "AI", 3                                                                                               \
+    }
 #define OVERLAP(o) NUMBER((o).ov), NUMBER((o).of), NUMBER((o).ot), NUMBER((o).ai)
 
-static const column path_columns[] = {{"result", NULL, 0},     {"reference", NULL, 0},     {"inlet", "inlet", 0},
-                                      {"outlet", "outlet", 0}, {"match", "matched to", 0}, {"length_mm", "length", 1},
-                                      OVERLAP_COLUMNS,         {0}};
+static const column path_columns[] = {
+    {"result", NULL, 0},        {"reference", NULL, 0},     {"inlet", "inlet", 0}, {"outlet", "outlet", 0},
+    {"match", "matched to", 0}, {"length_mm", "length", 1}, OVERLAP_COLUMNS,       {0}};
 
 static const column mean_columns[] = {
     {"paths", "paths", 0}, OVERLAP_COLUMNS, {"unmatched_paths", "further paths in the result", 0}, {0}};
@@ -27,17 +29,6 @@ static const column mask_columns[] = {{"result", NULL, 0},
                                       {"result_volume_mm3", "volume", 1},
                                       {"reference_volume_mm3", "reference's", 1},
                                       {0}};
-
-/* Frees the tables. */
-static int show(titled_table *tables, int count)
-{
-    int code = outputs ? EXIT_DONE : print_tables(tables, count);
-    for (const char **path = outputs; code == EXIT_DONE && path && *path; path++)
-        code = save_tables(tables, count, *path);
-    for (int t = 0; t < count; t++)
-        table_free(&tables[t].rows);
-    return code;
-}
 
 static int compare_masks(const char **paths)
 {
@@ -56,7 +47,9 @@ static int compare_masks(const char **paths)
     titled_table t = {"masks", "Distances between the surfaces in mm, volumes in mm³", NULL, {.columns = mask_columns}};
     TABLE_ADD(&t.rows, WORDS(paths[0]), WORDS(paths[1]), NUMBER(s.dice), NUMBER(s.mean_distance), NUMBER(s.distance95),
               NUMBER(s.max_distance), NUMBER(s.result_volume), NUMBER(s.reference_volume));
-    return show(&t, 1);
+    code = show_tables(&t, 1);
+    free_tables(&t, 1);
+    return code;
 }
 
 typedef struct {
@@ -84,9 +77,11 @@ static int try_space(const char **paths, lf_space space, attempt *a)
 static int show_paths(const char **paths, const attempt *a)
 {
     const lf_comparison *c = a->comparison;
-    titled_table tables[] = {
-        {"paths", "The reference's paths; OV, OF and OT in per cent, length and AI in mm", NULL, {.columns = path_columns}},
-        {"mean", "Mean", NULL, {.columns = mean_columns}}};
+    titled_table tables[] = {{"paths",
+                              "The reference's paths; OV, OF and OT in per cent, length and AI in mm",
+                              NULL,
+                              {.columns = path_columns}},
+                             {"mean", "Mean", NULL, {.columns = mean_columns}}};
     for (const lf_path_score *p = c->paths; p < c->paths + c->path_count; p++) {
         const place_name inlet = vertex_name(a->networks[1], p->inlet), outlet = vertex_name(a->networks[1], p->outlet),
                          match = vertex_name(a->networks[0], p->match);
@@ -96,7 +91,9 @@ static int show_paths(const char **paths, const attempt *a)
     TABLE_ADD(&tables[1].rows, NUMBER(c->path_count), OVERLAP(c->mean), NUMBER(c->unmatched));
     if (c->mean.ov < 10)
         warn("the two hardly overlap; are they of the same scan, and do they start at the same end?");
-    return show(tables, 2);
+    int code = show_tables(tables, LF_COUNT(tables));
+    free_tables(tables, LF_COUNT(tables));
+    return code;
 }
 
 /* Text does not state its space. The challenge's is LPS, but one that fits the network only as RAS is taken so. */
@@ -104,7 +101,8 @@ static int compare_networks(const char **paths)
 {
     attempt attempts[2] = {0}, *chosen = &attempts[0];
     int code = try_space(paths, given_space(), chosen);
-    if (code == EXIT_DONE && !given_space() && is_text(paths[0]) != is_text(paths[1]) && chosen->comparison->mean.ov < 50) {
+    if (code == EXIT_DONE && !given_space() && is_text(paths[0]) != is_text(paths[1]) &&
+        chosen->comparison->mean.ov < 50) {
         code = try_space(paths, LF_SPACE_RAS, &attempts[1]);
         if (code == EXIT_DONE && attempts[1].comparison->mean.ov > 2 * chosen->comparison->mean.ov + 1) {
             warn("%s fits as RAS and not as LPS, so it is read as RAS; --space chooses", paths[is_text(paths[1])]);
@@ -123,20 +121,15 @@ static int compare_networks(const char **paths)
 
 static int run(int argc, const char **argv)
 {
-    struct poptOption options[] = {
-        {"output", 'o', POPT_ARG_ARGV, &outputs, 0, "write a .csv or .json file instead of printing; may be repeated",
-         "FILE"},
-        SPACE_OPTION,
-        POPT_TABLEEND};
+    struct poptOption options[] = {TABLE_OPTION, SPACE_OPTION, POPT_TABLEEND};
     const char **paths = parse_arguments(&compare_command, argc, argv, options, 2, 2);
     protect_inputs(paths);
-    for (const char **path = outputs; path && *path; path++)
-        if (check_table_path(&compare_command, *path))
-            return EXIT_FAILED;
+    if (check_table_files(&compare_command))
+        return EXIT_FAILED;
     const bool masks[2] = {lf_is_volume(paths[0]), lf_is_volume(paths[1])};
     if (masks[0] != masks[1] && !is_text(paths[masks[0]]))
-        return fail("%s is a volume and %s is not; to compare them, make a mask with `lumenfit export`", paths[masks[1]],
-                    paths[masks[0]]);
+        return fail("%s is a volume and %s is not; to compare them, make a mask with `lumenfit export`",
+                    paths[masks[1]], paths[masks[0]]);
     return masks[0] || masks[1] ? compare_masks(paths) : compare_networks(paths);
 }
 

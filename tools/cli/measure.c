@@ -6,7 +6,7 @@
 #include "tools/output/along.h"
 
 typedef struct {
-    const char **networks, **volumes, **between, **references, **outputs; /* each ends in NULL, or is NULL */
+    const char **networks, **volumes, **between, **references; /* each ends in NULL, or is NULL */
     int sections, angles;
 } request;
 
@@ -110,18 +110,14 @@ static int tabulate(const request *r, int first, int count)
     int code = EXIT_DONE;
     for (int n = 0; code == EXIT_DONE && r->networks[n]; n++) {
         code = add_file(r, n, tables);
-        if (code != EXIT_DONE || r->outputs)
+        if (code != EXIT_DONE || (any_table_files() && r->networks[n + 1]))
             continue;
-        if (r->networks[1])
+        if (!any_table_files() && r->networks[1])
             printf("%s%s\n", n ? "\n" : "", r->networks[n]);
-        code = print_tables(tables + first, count);
-        for (int t = 0; t < TABLES; t++)
-            table_free(&tables[t].rows);
+        code = show_tables(tables + first, count);
+        free_tables(tables, TABLES);
     }
-    for (const char **path = r->outputs; code == EXIT_DONE && path && *path; path++)
-        code = save_tables(tables + first, count, *path);
-    for (int t = 0; t < TABLES; t++)
-        table_free(&tables[t].rows);
+    free_tables(tables, TABLES);
     return code;
 }
 
@@ -132,8 +128,7 @@ static int parse_request(const command *self, int argc, const char **argv, struc
                                    {"between", 'b', POPT_ARG_ARGV, &r->between, 0,
                                     "the way between two points, by label or id, or one branch; may be repeated",
                                     "FROM,TO|BRANCH"},
-                                   {"output", 'o', POPT_ARG_ARGV, &r->outputs, 0,
-                                    "write a .csv or .json file instead of printing; may be repeated", "FILE"},
+                                   TABLE_OPTION,
                                    {NULL, 0, POPT_ARG_INCLUDE_TABLE, own, 0, NULL, NULL},
                                    VOLUME_OPTIONS,
                                    POPT_TABLEEND};
@@ -143,10 +138,7 @@ static int parse_request(const command *self, int argc, const char **argv, struc
                     count_of(r->networks), count_of(r->volumes));
     protect_inputs(r->networks);
     protect_inputs(r->volumes);
-    for (const char **path = r->outputs; path && *path; path++)
-        if (check_table_path(self, *path))
-            return EXIT_FAILED;
-    return EXIT_DONE;
+    return check_table_files(self);
 }
 
 static int run_measure(int argc, const char **argv)

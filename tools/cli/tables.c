@@ -1,14 +1,19 @@
 #include "tools/cli/tables.h"
 
-#include <string.h>
-#include <strings.h>
+#include "lib/base/file.h"
 
-static bool ends_in(const char *path, const char *extension)
+static const char **paths; /* ends in NULL, or is NULL */
+
+struct poptOption table_file_table[] = {{"output", 'o', POPT_ARG_ARGV, &paths, 0,
+                                         "write a .csv or .json file instead of printing; may be repeated", "FILE"},
+                                        POPT_TABLEEND};
+
+bool any_table_files(void)
 {
-    return strrchr(path, '.') && strcasecmp(strrchr(path, '.'), extension) == 0;
+    return paths;
 }
 
-int print_tables(const titled_table *tables, int count)
+static int print_tables(const titled_table *tables, int count)
 {
     lf_text text = {0};
     for (const titled_table *t = tables; t < tables + count; t++) {
@@ -23,11 +28,15 @@ int print_tables(const titled_table *tables, int count)
     return written ? EXIT_DONE : fail(text.failed ? "out of memory" : "cannot write to the standard output");
 }
 
-int check_table_path(const command *self, const char *path)
+int check_table_files(const command *self)
 {
-    if (!ends_in(path, ".csv") && !ends_in(path, ".json"))
-        usage_error(self, "%s: the table's name must end in .csv or .json", path);
-    return check_writable(path);
+    for (const char **path = paths; path && *path; path++) {
+        if (!lf_has_ending(*path, ".csv") && !lf_has_ending(*path, ".json"))
+            usage_error(self, "%s: the table's name must end in .csv or .json", *path);
+        if (check_writable(*path))
+            return EXIT_FAILED;
+    }
+    return EXIT_DONE;
 }
 
 static void tables_as_json(const titled_table *tables, int count, lf_text *text)
@@ -38,13 +47,27 @@ static void tables_as_json(const titled_table *tables, int count, lf_text *text)
     put_json(root, text);
 }
 
-int save_tables(const titled_table *tables, int count, const char *path)
+static int save_tables(const titled_table *tables, int count, const char *path)
 {
     lf_text text = {0};
     lf_error err;
-    if (ends_in(path, ".csv"))
+    if (lf_has_ending(path, ".csv"))
         table_as_csv(&tables->rows, &text);
     else
         tables_as_json(tables, count, &text);
     return lf_text_save(&text, path, &err) == LF_OK ? EXIT_DONE : fail("%s", err.message);
+}
+
+int show_tables(const titled_table *tables, int count)
+{
+    int code = paths ? EXIT_DONE : print_tables(tables, count);
+    for (const char **path = paths; code == EXIT_DONE && path && *path; path++)
+        code = save_tables(tables, count, *path);
+    return code;
+}
+
+void free_tables(titled_table *tables, int count)
+{
+    for (int t = 0; t < count; t++)
+        table_free(&tables[t].rows);
 }

@@ -11,11 +11,20 @@ typedef struct {
     table rows;
 } titled_table;
 
-/* Each returns an exit status. */
-int print_tables(const titled_table *tables, int count);
+extern struct poptOption table_file_table[];
+#define TABLE_OPTION                                                                                                   \
+    {                                                                                                                  \
+        NULL, 0, POPT_ARG_INCLUDE_TABLE, table_file_table, 0, NULL, NULL                                               \
+    }
 
-/* `path` ends in .json, which gets all the tables, or in .csv, which gets the first. */
-int check_table_path(const command *self, const char *path);
-int save_tables(const titled_table *tables, int count, const char *path);
+bool any_table_files(void);
+
+/* This and the next return an exit status. */
+int check_table_files(const command *self);
+
+/* Prints the tables, or writes all of them to each JSON file and the first to each CSV file. */
+int show_tables(const titled_table *tables, int count);
+
+void free_tables(titled_table *tables, int count);
 
 #endif

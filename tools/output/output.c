@@ -2,6 +2,7 @@
 
 #include "lib/base/array.h"
 #include "lib/base/error.h"
+#include "lib/base/file.h"
 
 #include <string.h>
 #include <strings.h>
@@ -31,8 +32,8 @@ const output_kind *find_output_kind(const char *path)
     for (size_t k = 0; (kind = output_kind_at(k)); k++) {
         size_t length = strlen(kind->ending);
         /* "surface.vtp" is as good as "x.surface.vtp". */
-        bool matches = strlen(name) >= length ? strcasecmp(name + strlen(name) - length, kind->ending) == 0
-                                              : strchr(name, '.') && strcasecmp(name, kind->ending + 1) == 0;
+        bool matches =
+            lf_has_ending(name, kind->ending) || (strchr(name, '.') && strcasecmp(name, kind->ending + 1) == 0);
         if (matches && (!best || length > strlen(best->ending)))
             best = kind;
     }
