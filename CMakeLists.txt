@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(lumenfit VERSION 0.1.0 LANGUAGES C DESCRIPTION "Vessel networks from 3-D angiograms")
+project(lumenfit VERSION 0.2.0 LANGUAGES C DESCRIPTION "Vessel networks from 3-D angiograms")
 
 option(LUMENFIT_TESTS "Build the tests and the benchmarks" ON)
 option(LUMENFIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -26,12 +26,18 @@ include(cmake/dependencies.cmake)
 include(cmake/kernels.cmake)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 
+# Arrays, text, files and threads. The tools link these too, since the shared library hides them.
+file(GLOB base_sources CONFIGURE_DEPENDS lib/base/*.c)
+add_library(lumenfit_base STATIC ${base_sources})
+target_include_directories(lumenfit_base PUBLIC . include)
+target_link_libraries(lumenfit_base PUBLIC PkgConfig::FORMATS Threads::Threads resolv m) # glibc's base64 is in libresolv
+
 # The tests link these objects directly, to reach what the shared library hides.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c host/*.c)
+list(REMOVE_ITEM library_sources ${base_sources})
 add_library(lumenfit_objects OBJECT ${library_sources} kernels.c)
 target_compile_definitions(lumenfit_objects PRIVATE LF_VERSION="${PROJECT_VERSION}")
-target_include_directories(lumenfit_objects PUBLIC . include)
-target_link_libraries(lumenfit_objects PUBLIC lumenfit_dependencies resolv) # glibc keeps its base64 in libresolv
+target_link_libraries(lumenfit_objects PUBLIC lumenfit_base lumenfit_dependencies)
 
 add_library(lumenfit SHARED)
 target_link_libraries(lumenfit PRIVATE lumenfit_objects)

@@ -1,12 +1,18 @@
 pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
 
+# What the benchmarks use too.
+set(fixtures client.c lesion.c)
+add_library(lumenfit_fixtures STATIC ${fixtures})
+target_link_libraries(lumenfit_fixtures PUBLIC lumenfit_base)
+target_compile_definitions(lumenfit_fixtures PUBLIC LUMENFIT_COMMAND="$<TARGET_FILE:lumenfit_command>")
+
 # A file is a suite, named like it; `tests SUITE [TEST]` runs it.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-file(GLOB shared CONFIGURE_DEPENDS *.c)
-add_executable(tests ${shared} ${suites})
-target_link_libraries(tests PRIVATE lumenfit_objects PkgConfig::CUNIT)
-target_compile_definitions(tests PRIVATE LUMENFIT_COMMAND="$<TARGET_FILE:lumenfit_command>"
-                                         SLICER_MODULE="$<TARGET_FILE:lumenfit_slicer>")
+file(GLOB helpers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(REMOVE_ITEM helpers ${fixtures})
+add_executable(tests ${helpers} ${suites})
+target_link_libraries(tests PRIVATE lumenfit_fixtures lumenfit_objects PkgConfig::CUNIT)
+target_compile_definitions(tests PRIVATE SLICER_MODULE="$<TARGET_FILE:lumenfit_slicer>")
 add_dependencies(tests lumenfit_command lumenfit_slicer)
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)
@@ -15,6 +21,10 @@ foreach(file IN LISTS suites)
 endforeach()
 file(CONFIGURE OUTPUT suites.h CONTENT "#define SUITES(X)${names}\n")
 target_include_directories(tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+if(NOT TARGET lumenfit-view)
+  set_tests_properties(viewer PROPERTIES DISABLED TRUE)
+endif()
 
 # PoCL as a small device.
 foreach(items 256 64)

@@ -1,16 +1,19 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 
-# What the programs share: the outputs, and the library's own helpers for arrays, text and files.
-file(GLOB output_sources CONFIGURE_DEPENDS output/*.c ../lib/base/*.c)
-add_library(lumenfit_outputs OBJECT ${output_sources})
-target_include_directories(lumenfit_outputs PUBLIC ..)
-target_link_libraries(lumenfit_outputs PUBLIC lumenfit PkgConfig::FORMATS PkgConfig::PNG ${CSV_LIBRARY} Threads::Threads resolv m)
+file(GLOB output_sources CONFIGURE_DEPENDS output/*.c)
+add_library(lumenfit_outputs STATIC ${output_sources})
+target_link_libraries(lumenfit_outputs PUBLIC lumenfit lumenfit_base PkgConfig::PNG ${CSV_LIBRARY})
+
+file(GLOB common_sources CONFIGURE_DEPENDS cli/arguments.c cli/extract.c cli/extraction.c cli/inputs.c cli/opening.c cli/outputs.c cli/pinning.c cli/report.c)
+add_library(lumenfit_common STATIC ${common_sources})
+target_link_libraries(lumenfit_common PUBLIC lumenfit_outputs PkgConfig::POPT)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+list(REMOVE_ITEM command_sources ${common_sources})
 add_executable(lumenfit_command ${command_sources})
 set_target_properties(lumenfit_command PROPERTIES OUTPUT_NAME lumenfit)
-target_link_libraries(lumenfit_command PRIVATE lumenfit_outputs PkgConfig::POPT)
+target_link_libraries(lumenfit_command PRIVATE lumenfit_common)
 lumenfit_install_program(lumenfit_command ${CMAKE_INSTALL_BINDIR})
 
 set(manual ${PROJECT_BINARY_DIR}/lumenfit.1)
@@ -23,10 +26,7 @@ add_custom_target(lumenfit_manual ALL DEPENDS ${manual})
 install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES shell/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME lumenfit)
 
-foreach(program view slicer)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${program}/CMakeLists.txt)
-    add_subdirectory(${program})
-  endif()
-endforeach()
+add_subdirectory(view)
+add_subdirectory(slicer)
 
 install(FILES workflow/Snakefile workflow/cohort.py DESTINATION ${CMAKE_INSTALL_DATADIR}/lumenfit/workflow)

@@ -16,10 +16,8 @@ typedef struct {
     void (*more_help)(void); /* prints what goes before the details; may be NULL */
 } command;
 
-extern const command extract_command, demo_command, phantom_command, devices_command, selftest_command;
-extern const command export_command __attribute__((weak)), measure_command __attribute__((weak)),
-    stenosis_command __attribute__((weak)), carotid_command __attribute__((weak)),
-    compare_command __attribute__((weak)), info_command __attribute__((weak)), view_command __attribute__((weak));
+extern const command extract_command, view_command, measure_command, stenosis_command, carotid_command, export_command,
+    compare_command, info_command, demo_command, phantom_command, devices_command, selftest_command;
 
 /* Reads the options into their variables, and returns the other arguments, from `least` to `most` of them and then a
  * NULL. It exits after --help or a mistake. The strings stay valid to the end of the program. */

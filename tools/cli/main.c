@@ -17,10 +17,10 @@ static void print_overview(FILE *stream)
           "[OPTION...]\n\n",
           stream);
     for (const command *const *c = commands; c < commands + LF_COUNT(commands); c++)
-        if (*c)
-            fprintf(stream, "  %-10s%s\n", (*c)->name, (*c)->about);
+        fprintf(stream, "  %-10s%s\n", (*c)->name, (*c)->about);
     fputs("\nExamples:\n"
           "  lumenfit demo\n"
+          "  lumenfit view scan.nii.gz\n"
           "  lumenfit extract scan.nii.gz points.mrk.json -o network.json\n"
           "\n`lumenfit COMMAND --help` describes a command; `lumenfit --version` gives the version.\n",
           stream);
@@ -31,7 +31,7 @@ int main(int argc, const char **argv)
     pin_pocl_threads();
     const char *name = argc > 1 ? argv[1] : "";
     for (const command *const *c = commands; c < commands + LF_COUNT(commands); c++)
-        if (*c && strcmp(name, (*c)->name) == 0)
+        if (strcmp(name, (*c)->name) == 0)
             return (*c)->run(argc - 1, argv + 1);
     if (strcmp(name, "--version") == 0) {
         printf("lumenfit %s\n", lf_version());

@@ -19,7 +19,7 @@ const output_kind *output_kind_at(size_t index)
     const output_kind *const lists[] = {network_outputs, centreline_outputs, table_outputs,  nascet_outputs,
                                         surface_outputs, mask_outputs,       picture_outputs};
     for (int l = 0; l < LF_COUNT(lists); l++)
-        for (const output_kind *kind = lists[l]; kind && kind->ending; kind++)
+        for (const output_kind *kind = lists[l]; kind->ending; kind++)
             if (index-- == 0)
                 return kind;
     return NULL;

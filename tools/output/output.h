@@ -41,10 +41,8 @@ typedef struct {
     lf_status (*write)(results *from, const char *path, lf_error *err); /* the path need not have the ending */
 } output_kind;
 
-extern const output_kind network_outputs[], nascet_outputs[];
-extern const output_kind centreline_outputs[] __attribute__((weak)), table_outputs[] __attribute__((weak)),
-    surface_outputs[] __attribute__((weak)), mask_outputs[] __attribute__((weak)),
-    picture_outputs[] __attribute__((weak));
+extern const output_kind network_outputs[], centreline_outputs[], table_outputs[], nascet_outputs[], surface_outputs[],
+    mask_outputs[], picture_outputs[];
 
 /* Kind number `index`, or NULL past the last. */
 const output_kind *output_kind_at(size_t index);

@@ -6,15 +6,10 @@ file(READ ${description} bytes HEX)
 string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
 file(CONFIGURE OUTPUT description.h CONTENT "static const char description[] = {${bytes}0};\n")
 
-# From an archive, the linker takes only those parts of the command that the module calls.
-add_library(lumenfit_command_parts STATIC $<TARGET_OBJECTS:lumenfit_command>)
-set_target_properties(lumenfit_command_parts PROPERTIES LINKER_LANGUAGE C)
-add_dependencies(lumenfit_command_parts lumenfit_command)
-
 add_executable(lumenfit_slicer module.c)
 set_target_properties(lumenfit_slicer PROPERTIES OUTPUT_NAME Lumenfit)
 target_include_directories(lumenfit_slicer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(lumenfit_slicer PRIVATE lumenfit_command_parts lumenfit_outputs PkgConfig::POPT)
+target_link_libraries(lumenfit_slicer PRIVATE lumenfit_common)
 
 lumenfit_install_program(lumenfit_slicer ${CMAKE_INSTALL_LIBDIR}/lumenfit/slicer)
 install(FILES ${description} DESTINATION ${CMAKE_INSTALL_LIBDIR}/lumenfit/slicer)

@@ -34,16 +34,14 @@ add_custom_command(
 set_source_files_properties(page.c PROPERTIES OBJECT_DEPENDS "${bundle}" COMPILE_DEFINITIONS BUNDLE="${work}/bundle")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(lumenfit-view ${sources} ../cli/arguments.c ../cli/inputs.c ../cli/opening.c ../cli/outputs.c
-                             ../cli/pinning.c)
-target_link_libraries(lumenfit-view PRIVATE lumenfit_outputs PkgConfig::POPT PkgConfig::HTTP)
+add_executable(lumenfit-view ${sources})
+target_link_libraries(lumenfit-view PRIVATE lumenfit_common PkgConfig::HTTP)
 add_dependencies(lumenfit_command lumenfit-view)
 lumenfit_install_program(lumenfit-view ${CMAKE_INSTALL_BINDIR})
-
-if(LUMENFIT_TESTS)
-  add_executable(viewer ../../perf/viewer.c ../../tests/client.c)
-  set_target_properties(viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/perf)
-  target_link_libraries(viewer PRIVATE lumenfit_outputs)
-  target_compile_definitions(viewer PRIVATE LUMENFIT_COMMAND="$<TARGET_FILE:lumenfit_command>")
-  add_dependencies(viewer lumenfit_command)
-endif()
+# The bundle holds these packages' code. NiiVue's own comes without its licence, which docs/viewer.md names.
+file(GLOB licences RELATIVE ${work}/node_modules ${work}/node_modules/*/LICEN* ${work}/node_modules/@*/*/LICEN*)
+list(FILTER licences EXCLUDE REGEX "esbuild|rollup")
+foreach(licence IN LISTS licences)
+  cmake_path(GET licence PARENT_PATH package)
+  install(FILES ${work}/node_modules/${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences/${package})
+endforeach()

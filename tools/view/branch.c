@@ -37,7 +37,7 @@ static json_t *describe_course(const lf_course *course)
     return json_pack("{s:f, s:o, s:o}", "length", course->length, "stations", stations, "narrowings", narrowings);
 }
 
-lf_status reply_branch(session *self, json_t *request, lf_text *reply, lf_error *err)
+lf_status reply_branch(editor *self, json_t *request, lf_text *reply, lf_error *err)
 {
     const lf_volume *scan = self->results.volume;
     uint32_t id = (uint32_t)json_integer_value(json_object_get(request, "branch"));

@@ -15,7 +15,7 @@ static json_t *words_as_json(const char *words)
     return string ? string : json_string("(not UTF-8)");
 }
 
-lf_status reply_scan(session *self, json_t *request, lf_text *reply, lf_error *err)
+lf_status reply_scan(editor *self, json_t *request, lf_text *reply, lf_error *err)
 {
     (void)request, (void)err;
     json_t *outputs = json_array();
@@ -47,7 +47,7 @@ static lf_status make_output(results *from, const output_kind *kind, lf_file *ou
     return status;
 }
 
-lf_status reply_download(session *self, json_t *request, lf_text *reply, lf_error *err)
+lf_status reply_download(editor *self, json_t *request, lf_text *reply, lf_error *err)
 {
     const char *ending = json_string_value(json_object_get(request, "ending"));
     const output_kind *kind = ending ? find_output_kind(ending) : NULL;

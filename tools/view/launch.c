@@ -5,7 +5,7 @@
 #include <spawn.h>
 #include <unistd.h>
 
-/* In a session of its own, so that the Ctrl-C that ends the viewer leaves the user's other tabs open. */
+/* In a process group of its own, so that the Ctrl-C that ends the viewer leaves the user's other tabs open. */
 int launch_browser(const char *address)
 {
     posix_spawnattr_t attributes;

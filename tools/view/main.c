@@ -61,7 +61,7 @@ static void parse(int argc, const char **argv)
 }
 
 /* Creates the file empty, so that a viewer started beside this one takes the next name. */
-static int claim_new_file(session *work)
+static int claim_new_file(editor *work)
 {
     static char name[32];
     int file, number = 0;
@@ -78,7 +78,7 @@ static int claim_new_file(session *work)
 
 static void announce(const server *web)
 {
-    printf("page     http://127.0.0.1:%d%s\nsaves to %s\n", web->port, web->token.path, web->session->path);
+    printf("page     http://127.0.0.1:%d%s\nsaves to %s\n", web->port, web->token.path, web->editor->path);
     if (getenv("SSH_CONNECTION"))
         printf("tunnel   on your own computer: ssh -N -L %d:127.0.0.1:%d THIS-HOST\n", web->port, web->port);
     puts("Press Ctrl-C to end.");
@@ -92,8 +92,8 @@ static void announce(const server *web)
         warn("cannot run xdg-open (%s); open the page's address in a browser yourself", strerror(code));
 }
 
-/* An existing file may hold an earlier session's clicks, so only an edit replaces it. */
-static int serve(server *web, session *work)
+/* An existing file may hold earlier clicks, so only an edit replaces it. */
+static int serve(server *web, editor *work)
 {
     const int endings[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t e = 0; e < sizeof endings / sizeof *endings; e++)
@@ -106,11 +106,11 @@ static int serve(server *web, session *work)
     else
         work->unsaved = work->points->point_count > 0;
     lf_error err;
-    session_save(work, &err);
+    editor_save(work, &err);
     announce(web);
     while (!stopping)
         server_run(web);
-    lf_status status = session_save(work, &err);
+    lf_status status = editor_save(work, &err);
     if (!asked.output && !work->saved)
         unlink(work->path);
     if (status != LF_OK)
@@ -122,20 +122,20 @@ static int serve(server *web, session *work)
 
 static int view(const lf_volume *volume, const lf_network *points, lf_device *device)
 {
-    session work = {.results = {.volume = volume,
-                                .device = device,
-                                .volume_name = asked.operands[0],
-                                .command_line = command_line()},
-                    .path = asked.output};
+    editor work = {.results = {.volume = volume,
+                               .device = device,
+                               .volume_name = asked.operands[0],
+                               .command_line = command_line()},
+                   .path = asked.output};
     lf_options options = lf_options_defaults();
     options.progress = keep_going;
     server web = {0};
     lf_error err;
-    int code = server_start(&web, &work, asked.port, &err) || session_start(&work, &options, points, &err)
+    int code = server_start(&web, &work, asked.port, &err) || editor_start(&work, &options, points, &err)
                    ? fail("%s", err.message)
                    : serve(&web, &work);
     server_stop(&web);
-    session_end(&work);
+    editor_end(&work);
     return code;
 }
 

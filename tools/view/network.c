@@ -43,7 +43,7 @@ static void put_vertex(lf_text *reply, const lf_vertex *vertex)
     lf_text_bytes(reply, row, sizeof row);
 }
 
-lf_status reply_network(session *self, json_t *request, lf_text *reply, lf_error *err)
+lf_status reply_network(editor *self, json_t *request, lf_text *reply, lf_error *err)
 {
     (void)request, (void)err;
     const lf_network *network = self->results.network;
@@ -61,16 +61,16 @@ lf_status reply_network(session *self, json_t *request, lf_text *reply, lf_error
     return LF_OK;
 }
 
-lf_status reply_edit(session *self, json_t *request, lf_text *reply, lf_error *err)
+lf_status reply_edit(editor *self, json_t *request, lf_text *reply, lf_error *err)
 {
-    LF_TRY(session_edit(self, request, err));
+    LF_TRY(editor_edit(self, request, err));
     return reply_network(self, request, reply, err);
 }
 
-lf_status reply_saved(session *self, json_t *request, lf_text *reply, lf_error *err)
+lf_status reply_saved(editor *self, json_t *request, lf_text *reply, lf_error *err)
 {
     (void)request;
-    LF_TRY(session_save(self, err));
+    LF_TRY(editor_save(self, err));
     start_parcel(reply, json_object());
     return LF_OK;
 }

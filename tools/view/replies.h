@@ -4,9 +4,9 @@
 #define REPLIES_H
 
 #include "lib/base/text.h"
-#include "tools/view/session.h"
+#include "tools/view/editor.h"
 
-typedef lf_status replier(session *self, json_t *request, lf_text *reply, lf_error *err);
+typedef lf_status replier(editor *self, json_t *request, lf_text *reply, lf_error *err);
 
 /* The scan's name and voxels, and the kinds of download. */
 replier reply_scan;

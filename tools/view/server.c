@@ -75,7 +75,7 @@ static enum MHD_Result answer(server *self, connection *to, replier *reply, cons
     json_t *request = json_loadb(sent->bytes, sent->size, JSON_REJECT_DUPLICATES, NULL);
     lf_text body = {0};
     lf_error err;
-    lf_status status = json_is_object(request) ? reply(self->session, request, &body, &err)
+    lf_status status = json_is_object(request) ? reply(self->editor, request, &body, &err)
                                                : LF_FAIL(&err, LF_ERR_ARGUMENT, "the request is not a JSON object");
     json_decref(request);
     if (status == LF_OK && body.failed)
@@ -132,12 +132,12 @@ static void finish(void *user, connection *from, void **state, enum MHD_RequestT
     (void)from, (void)why;
     free(*state);
     *state = NULL;
-    session_save(((server *)user)->session, NULL);
+    editor_save(((server *)user)->editor, NULL);
 }
 
-lf_status server_start(server *self, session *served, int port, lf_error *err)
+lf_status server_start(server *self, editor *served, int port, lf_error *err)
 {
-    *self = (server){.session = served};
+    *self = (server){.editor = served};
     if (!draw_secret(&self->token) || !draw_secret(&self->ticket))
         return LF_FAIL(err, LF_ERR_IO, "the system gives no random numbers (%s)", strerror(errno));
     struct sockaddr_in address = {

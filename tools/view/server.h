@@ -2,11 +2,11 @@
 #ifndef SERVER_H
 #define SERVER_H
 
+#include "tools/view/editor.h"
 #include "tools/view/guard.h"
-#include "tools/view/session.h"
 
 typedef struct {
-    session *session;
+    editor *editor;
     struct MHD_Daemon *daemon;
     int port;
     secret token;  /* everything is served under it */
@@ -15,7 +15,7 @@ typedef struct {
 } server;
 
 /* Port 0 takes any that is free. */
-lf_status server_start(server *self, session *served, int port, lf_error *err);
+lf_status server_start(server *self, editor *served, int port, lf_error *err);
 
 /* Answers what has been asked, after waiting up to a fifth of a second for a request. */
 void server_run(server *self);

@@ -1,6 +1,6 @@
 /* One extractor kept alive, the edits made to it, and the file that they are saved to. */
-#ifndef SESSION_H
-#define SESSION_H
+#ifndef EDITOR_H
+#define EDITOR_H
 
 #include "tools/output/output.h"
 
@@ -15,19 +15,19 @@ typedef struct {
     int undoable, redoable; /* steps */
     uint32_t touched;       /* the point that the last edit added or changed, or 0 */
     double seconds;         /* that the last edit spent in lf_extractor_update() */
-} session;
+} editor;
 
 extern const char *const role_names[LF_ANCHOR + 1];
 
 /* The caller has set `path`, and the volume and device in `results`. `points` may be NULL. */
-lf_status session_start(session *self, const lf_options *options, const lf_network *points, lf_error *err);
+lf_status editor_start(editor *self, const lf_options *options, const lf_network *points, lf_error *err);
 
 /* Makes the edit that the request's "action" names, and updates the network. A failure changes nothing. */
-lf_status session_edit(session *self, json_t *request, lf_error *err);
+lf_status editor_edit(editor *self, json_t *request, lf_error *err);
 
 /* Writes the file if it is behind. */
-lf_status session_save(session *self, lf_error *err);
+lf_status editor_save(editor *self, lf_error *err);
 
-void session_end(session *self);
+void editor_end(editor *self);
 
 #endif

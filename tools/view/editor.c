@@ -1,4 +1,4 @@
-#include "tools/view/session.h"
+#include "tools/view/editor.h"
 
 #include "lib/base/array.h"
 #include "lib/base/clock.h"
@@ -16,7 +16,7 @@ typedef struct {
     double position[3];
 } edit;
 
-static lf_status take_points(session *self, lf_error *err)
+static lf_status take_points(editor *self, lf_error *err)
 {
     lf_network *points;
     LF_TRY(lf_extractor_get_points(self->extractor, &points, err));
@@ -28,7 +28,7 @@ static lf_status take_points(session *self, lf_error *err)
 }
 
 /* With fewer than two points the update fails, but still makes a step to undo. */
-static lf_status update(session *self, lf_error *err)
+static lf_status update(editor *self, lf_error *err)
 {
     LF_TRY(take_points(self, err));
     double start = lf_now();
@@ -41,7 +41,7 @@ static lf_status update(session *self, lf_error *err)
     return status;
 }
 
-static lf_status add(session *self, const edit *asked, lf_error *err)
+static lf_status add(editor *self, const edit *asked, lf_error *err)
 {
     for (int role = 0; role < LF_COUNT(role_names); role++)
         if (strcmp(asked->role, role_names[role]) == 0)
@@ -50,7 +50,7 @@ static lf_status add(session *self, const edit *asked, lf_error *err)
 }
 
 /* The scan's grey values are learnt round the first two points, so correcting one of those learns them again. */
-static lf_status move(session *self, const edit *asked, lf_error *err)
+static lf_status move(editor *self, const edit *asked, lf_error *err)
 {
     LF_TRY(lf_extractor_move_point(self->extractor, self->touched, asked->position, err));
     if (self->points->point_count != 2)
@@ -59,7 +59,7 @@ static lf_status move(session *self, const edit *asked, lf_error *err)
     return lf_extractor_load(self->extractor, self->points, err);
 }
 
-static lf_status change_points(session *self, const edit *asked, lf_error *err)
+static lf_status change_points(editor *self, const edit *asked, lf_error *err)
 {
     if (strcmp(asked->action, "add") == 0)
         return add(self, asked, err);
@@ -74,7 +74,7 @@ static lf_status change_points(session *self, const edit *asked, lf_error *err)
     return LF_FAIL(err, LF_ERR_ARGUMENT, "there is no action \"%s\"", asked->action);
 }
 
-static lf_status step_forward(session *self, const edit *asked, lf_error *err)
+static lf_status step_forward(editor *self, const edit *asked, lf_error *err)
 {
     if (strcmp(asked->action, "grow") == 0) {
         LF_TRY(lf_extractor_grow(self->extractor, NULL, err));
@@ -87,8 +87,8 @@ static lf_status step_forward(session *self, const edit *asked, lf_error *err)
     return LF_OK;
 }
 
-/* The points that the session started with are as far back as it goes. */
-static lf_status travel(session *self, int steps, lf_error *err)
+/* The points that the editor started with are as far back as it goes. */
+static lf_status travel(editor *self, int steps, lf_error *err)
 {
     if ((steps < 0 ? self->undoable : self->redoable) == 0)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "there is nothing to %s", steps < 0 ? "undo" : "redo");
@@ -98,7 +98,7 @@ static lf_status travel(session *self, int steps, lf_error *err)
     return LF_OK;
 }
 
-lf_status session_edit(session *self, json_t *request, lf_error *err)
+lf_status editor_edit(editor *self, json_t *request, lf_error *err)
 {
     edit asked = {.role = "", .position = {NAN, NAN, NAN}};
     json_error_t why;
@@ -118,7 +118,7 @@ lf_status session_edit(session *self, json_t *request, lf_error *err)
     return status;
 }
 
-lf_status session_start(session *self, const lf_options *options, const lf_network *points, lf_error *err)
+lf_status editor_start(editor *self, const lf_options *options, const lf_network *points, lf_error *err)
 {
     LF_TRY(lf_extractor_create(self->results.volume, self->results.device, options, &self->extractor, err));
     if (points) {
@@ -128,7 +128,7 @@ lf_status session_start(session *self, const lf_options *options, const lf_netwo
     return take_points(self, err);
 }
 
-lf_status session_save(session *self, lf_error *err)
+lf_status editor_save(editor *self, lf_error *err)
 {
     if (!self->unsaved)
         return LF_OK;
@@ -138,7 +138,7 @@ lf_status session_save(session *self, lf_error *err)
     return LF_OK;
 }
 
-void session_end(session *self)
+void editor_end(editor *self)
 {
     results_forget(&self->results);
     lf_network_free(self->points);
