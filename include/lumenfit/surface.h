@@ -41,7 +41,7 @@ typedef struct {
     size_t flaws; /* places where the wall may pass through itself; they take radii that differ far more than tenfold */
 } lf_surface;
 
-typedef enum { LF_SURFACE_STL, LF_SURFACE_PLY, LF_SURFACE_OBJ, LF_SURFACE_VTP } lf_surface_format;
+typedef enum { LF_SURFACE_STL, LF_SURFACE_PLY, LF_SURFACE_OBJ, LF_SURFACE_VTP, LF_SURFACE_ASCII_STL } lf_surface_format;
 typedef enum { LF_SURFACE_RAS, LF_SURFACE_LPS } lf_surface_frame;
 
 LF_API lf_surface_options lf_surface_defaults(void);

@@ -43,9 +43,10 @@ static char *put_words(char *at, const void *words, size_t count)
     return at;
 }
 
-/* A face's name as one word of ASCII, which is all that these formats' readers take. */
-static void put_name(lf_text *text, const lf_surface *surface, int face)
+/* `words`, and a face's name as one word of ASCII, which is all that these formats' readers take. Ends the line. */
+static void put_name(lf_text *text, const lf_surface *surface, const char *words, int face)
 {
+    lf_text_put(text, words);
     bool changed = false;
     for (const char *c = face == 1 ? "wall" : surface->caps[face - 2].name; *c; c++) {
         bool plain = strchr("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-", *c);
@@ -63,6 +64,13 @@ static lf_vec point_of(const source *from, uint32_t vertex)
     return lf_xyz(from->points[vertex][0], from->points[vertex][1], from->points[vertex][2]);
 }
 
+static lf_vec normal_of(const source *from, size_t triangle)
+{
+    const uint32_t *corners = from->surface->triangles[triangle];
+    lf_vec a = point_of(from, corners[0]);
+    return lf_unit(lf_cross(lf_sub(point_of(from, corners[1]), a), lf_sub(point_of(from, corners[2]), a)));
+}
+
 static void put_stl(const source *from, lf_text *text)
 {
     const lf_surface *surface = from->surface;
@@ -72,12 +80,10 @@ static void put_stl(const source *from, lf_text *text)
         return;
     at = put_words(at, &(uint32_t){(uint32_t)surface->triangle_count}, 1);
     for (size_t t = 0; t < surface->triangle_count; t++) {
-        const uint32_t *corners = surface->triangles[t];
-        lf_vec a = point_of(from, corners[0]);
-        lf_vec n = lf_unit(lf_cross(lf_sub(point_of(from, corners[1]), a), lf_sub(point_of(from, corners[2]), a)));
+        lf_vec n = normal_of(from, t);
         at = put_words(at, (float[]){(float)n.x, (float)n.y, (float)n.z}, 3);
         for (int k = 0; k < 3; k++)
-            at = put_words(at, from->points[corners[k]], 3);
+            at = put_words(at, from->points[surface->triangles[t][k]], 3);
         *at++ = (char)(from->faces[t] & 0xff);
         *at++ = (char)(from->faces[t] >> 8);
     }
@@ -89,8 +95,8 @@ static void put_ply(const source *from, lf_text *text)
     const lf_surface *surface = from->surface;
     lf_text_print(text, "ply\nformat binary_little_endian 1.0\ncomment SPACE=%s\n", frame_names[from->frame]);
     for (int face = 1; face <= from->faces[surface->triangle_count - 1]; face++) {
-        lf_text_print(text, "comment entity %d is ", face);
-        put_name(text, surface, face);
+        lf_text_print(text, "comment entity %d", face);
+        put_name(text, surface, " is ", face);
     }
     lf_text_print(text,
                   "element vertex %zu\nproperty float x\nproperty float y\nproperty float z\n"
@@ -122,39 +128,73 @@ static char *prepend_number(char *at, int64_t number, int decimals)
     return at;
 }
 
-static void put_obj_line(lf_text *text, char kind, const int64_t numbers[3], int decimals)
+/* `words`, and a line's end after the three numbers. */
+static void put_line(lf_text *text, const char *words, const int64_t numbers[3], int decimals)
 {
-    char line[80], *end = line + sizeof line, *at = end;
+    char line[128], *end = line + sizeof line, *at = end;
     *--at = '\n';
     for (int k = 2; k >= 0; k--)
         at = prepend_number(at, numbers[k], decimals);
-    *--at = kind;
+    for (size_t k = strlen(words); k > 0; k--)
+        *--at = words[k - 1];
     lf_text_bytes(text, at, (size_t)(end - at));
+}
+
+static void put_vector(lf_text *text, const char *words, lf_vec vector, int decimals)
+{
+    double scale = 1;
+    for (int d = 0; d < decimals; d++)
+        scale *= 10;
+    put_line(text, words, (int64_t[]){llrint(vector.x * scale), llrint(vector.y * scale), llrint(vector.z * scale)},
+             decimals);
+}
+
+/* Enough for the finest triangles to keep their shape. */
+static int decimals_for(const lf_surface *surface)
+{
+    double least = 1;
+    for (size_t t = 0; t < surface->triangle_count; t += 8)
+        least = lf_min(least, lf_distance(lf_vec_load(surface->vertices[surface->triangles[t][0]]),
+                                          lf_vec_load(surface->vertices[surface->triangles[t][1]])));
+    return (int)lf_min(4.5 - log10(least), 12);
+}
+
+static bool starts_face(const source *from, size_t triangle)
+{
+    return !triangle || from->faces[triangle] != from->faces[triangle - 1];
 }
 
 static void put_obj(const source *from, lf_text *text)
 {
     const lf_surface *surface = from->surface;
-    double edge = lf_distance(point_of(from, surface->triangles[0][0]), point_of(from, surface->triangles[0][1]));
-    int decimals = (int)lf_clamp(4.5 - log10(edge), 4, 12);
-    double scale = pow(10, decimals);
+    int decimals = decimals_for(surface);
     lf_text_print(text, "# lumenfit SPACE=%s\n", frame_names[from->frame]);
     room_for(text, 36 * surface->vertex_count + 23 * surface->triangle_count);
-    int64_t numbers[3];
-    for (size_t v = 0; v < surface->vertex_count; v++) {
-        for (int k = 0; k < 3; k++)
-            numbers[k] = llrint(from->points[v][k] * scale);
-        put_obj_line(text, 'v', numbers, decimals);
-    }
+    for (uint32_t v = 0; v < surface->vertex_count; v++)
+        put_vector(text, "v", point_of(from, v), decimals);
     for (size_t t = 0; t < surface->triangle_count; t++) {
-        if (!t || from->faces[t] != from->faces[t - 1]) {
-            lf_text_put(text, "g ");
-            put_name(text, surface, from->faces[t]);
-        }
-        for (int k = 0; k < 3; k++)
-            numbers[k] = surface->triangles[t][k] + 1;
-        put_obj_line(text, 'f', numbers, 0);
+        const uint32_t *corners = surface->triangles[t];
+        if (starts_face(from, t))
+            put_name(text, surface, "g ", from->faces[t]);
+        put_line(text, "f", (int64_t[]){corners[0] + 1, corners[1] + 1, corners[2] + 1}, 0);
     }
+}
+
+static void put_ascii_stl(const source *from, lf_text *text)
+{
+    const lf_surface *surface = from->surface;
+    int decimals = decimals_for(surface);
+    lf_text_print(text, "solid wall SPACE=%s\n", frame_names[from->frame]);
+    room_for(text, 180 * surface->triangle_count);
+    for (size_t t = 0; t < surface->triangle_count; t++) {
+        if (t && starts_face(from, t))
+            put_name(text, surface, "endsolid\nsolid ", from->faces[t]);
+        put_vector(text, "facet normal", normal_of(from, t), 4);
+        for (int k = 0; k < 3; k++)
+            put_vector(text, k ? "vertex" : "outer loop\nvertex", point_of(from, surface->triangles[t][k]), decimals);
+        lf_text_put(text, "endloop\nendfacet\n");
+    }
+    lf_text_put(text, "endsolid\n");
 }
 
 static lf_status write_vtp(const source *from, const char *path, lf_error *err)
@@ -196,7 +236,11 @@ static void fill_source(const source *from)
 lf_status lf_surface_write(const lf_surface *surface, lf_surface_format format, lf_surface_frame frame,
                            const char *path, lf_error *err)
 {
-    if ((unsigned)format > LF_SURFACE_VTP || (unsigned)frame > LF_SURFACE_LPS)
+    static void (*const putters[])(const source *, lf_text *) = {[LF_SURFACE_STL] = put_stl,
+                                                                 [LF_SURFACE_PLY] = put_ply,
+                                                                 [LF_SURFACE_OBJ] = put_obj,
+                                                                 [LF_SURFACE_ASCII_STL] = put_ascii_stl};
+    if ((unsigned)format > LF_SURFACE_ASCII_STL || (unsigned)frame > LF_SURFACE_LPS)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "%s: there is no such surface format or frame", path);
     source from = {surface, frame, malloc(surface->vertex_count * sizeof *from.points),
                    calloc(surface->triangle_count, sizeof *from.faces)};
@@ -207,7 +251,7 @@ lf_status lf_surface_write(const lf_surface *surface, lf_surface_format format, 
         status = write_vtp(&from, path, err);
     } else if (status == LF_OK) {
         lf_text text = {0};
-        (format == LF_SURFACE_STL ? put_stl : format == LF_SURFACE_PLY ? put_ply : put_obj)(&from, &text);
+        putters[format](&from, &text);
         status = lf_text_save(&text, path, err);
     }
     free(from.points);

@@ -51,6 +51,11 @@ static lf_status write_stl(results *from, const char *path, lf_error *err)
     return write_surface(from, LF_SURFACE_STL, path, err);
 }
 
+static lf_status write_ascii_stl(results *from, const char *path, lf_error *err)
+{
+    return write_surface(from, LF_SURFACE_ASCII_STL, path, err);
+}
+
 static lf_status write_ply(results *from, const char *path, lf_error *err)
 {
     return write_surface(from, LF_SURFACE_PLY, path, err);
@@ -85,6 +90,7 @@ static lf_status write_caps(results *from, const char *path, lf_error *err)
 
 const output_kind surface_outputs[] = {
     {".stl", "the lumen's surface, as binary STL", 0, write_stl},
+    {".ascii.stl", "the surface, as text with a named solid for each cap", 0, write_ascii_stl},
     {".ply", "the surface, as binary PLY", 0, write_ply},
     {".obj", "the surface, as OBJ with a group for each cap", 0, write_obj},
     {".surface.vtp", "the surface, for VMTK and ParaView", 0, write_vtp},
