@@ -27,6 +27,7 @@ typedef struct {
     const lf_solid *solid;
     lf_mesh *mesh;
     lf_vec origin;
+    double cell;
     LF_ARRAY(node) nodes;
     LF_ARRAY(slot) slots; /* a hash table of the nodes; a power of two of them */
     LF_ARRAY(tetrahedron) queue;
@@ -37,7 +38,7 @@ static const place X = 1, Y = (place)1 << AXIS_BITS, Z = (place)1 << 2 * AXIS_BI
 static lf_vec position_of(const lattice *l, place where)
 {
     lf_vec indices = lf_xyz((double)(where & (Y - 1)), (double)(where >> AXIS_BITS & (Y - 1)), (double)(where / Z));
-    return lf_step(l->origin, indices, l->solid->cell);
+    return lf_step(l->origin, indices, l->cell);
 }
 
 /* A step within a cube, as a bit for each axis. */
@@ -142,7 +143,7 @@ static bool march(lattice *l, tetrahedron t)
 /* Comes from outside along the x axis, toward the place `middle`, which is inside. */
 static bool find_wall(lattice *l, place middle)
 {
-    double far = 0, cell = l->solid->cell;
+    double far = 0, cell = l->cell;
     for (const lf_piece *piece = l->solid->pieces; piece < l->solid->pieces + l->solid->count; piece++)
         for (const lf_ring *ring = piece->ends[0]; ring <= piece->ends[1]; ring++)
             far = lf_max(far, position_of(l, middle).x - ring->centre.x + 2 * ring->widest);
@@ -156,12 +157,12 @@ static bool find_wall(lattice *l, place middle)
     return enter(l, t);
 }
 
-bool lf_mesh_wrap(lf_mesh *mesh, const lf_solid *solid, double shift)
+bool lf_mesh_wrap(lf_mesh *mesh, const lf_solid *solid, double cell, double shift)
 {
-    lattice l = {.solid = solid, .mesh = mesh};
+    lattice l = {.solid = solid, .mesh = mesh, .cell = cell};
     const lf_ring *core = solid->pieces->cores[0];
     place middle = (X + Y + Z) << (AXIS_BITS - 1);
-    l.origin = lf_step(lf_sub(core->centre, position_of(&l, middle)), lf_xyz(0.2, 0.3, -0.25), shift * solid->cell);
+    l.origin = lf_step(lf_sub(core->centre, position_of(&l, middle)), lf_xyz(0.2, 0.3, -0.25), shift * cell);
     mesh->vertices.count = mesh->from.count = 0;
     bool ok = find_wall(&l, middle);
     for (int q = 0; ok && q < l.queue.count; q++)

@@ -85,14 +85,15 @@ bool lf_mesh_collapse(lf_mesh *mesh, int half);
 /* Turns an edge to join the other two corners of its triangles, unless those are joined. Returns whether it did. */
 bool lf_mesh_flip(lf_mesh *mesh, int half);
 
-/* Replaces the mesh by the outer wall of a solid that has a cell. `shift`, from 0 to 1, moves the lattice. */
-bool lf_mesh_wrap(lf_mesh *mesh, const lf_solid *solid, double shift);
+/* Replaces the mesh by the outer wall of a tipped solid, as a lattice finds it. `shift`, from 0 to 1, moves the
+ * lattice. */
+bool lf_mesh_wrap(lf_mesh *mesh, const lf_solid *solid, double cell, double shift);
 
 /* Merges vertices whose edges are too short. */
 void lf_mesh_coarsen(lf_mesh *mesh);
 
 /* Moves the vertices onto the solid's wall, and makes the triangles even. */
-bool lf_mesh_refit(lf_mesh *mesh, const lf_solid *solid);
+bool lf_mesh_refit(lf_mesh *mesh, const lf_solid *solid, int rounds);
 
 /* Whether the mesh passes through itself. It is searched only at sharp creases, which is where that happens. */
 bool lf_mesh_is_tangled(const lf_mesh *mesh);

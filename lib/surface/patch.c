@@ -6,7 +6,10 @@
 
 #define CELL 0.7      /* of the least radius */
 #define WIDEST_SPAN 8 /* the most cells in the greatest radius, at first */
+#define THINNEST 1.3  /* the least radius that a lattice is sure to catch, in cells */
+#define SHRINK 0.75
 #define ATTEMPTS 6
+#define ROUNDS 5
 
 typedef struct {
     lf_mesh *mesh;
@@ -31,7 +34,7 @@ static int gather_tip(patch *p, const lf_piece *piece, int side)
     if (!tip || tip->fixed)
         return -1;
     tip->fixed = true;
-    lf_solid own = {piece, 1, 0};
+    lf_solid own = {.pieces = piece, .count = 1};
     for (bool merged = true; merged;) {
         merged = false;
         for (LF_AROUND(mesh, half, tip->half)) {
@@ -115,23 +118,28 @@ static int handles_of(const lf_mesh *mesh)
     return (2 - mesh->vertices.count + mesh->from.count / 6) / 2;
 }
 
-static double first_cell(const lf_solid *solid)
+/* A swollen tube is let down by degrees, so that the crease where it leaves a wide one can follow. */
+static bool draw_onto_wall(patch *p, double thinnest, double least_radius)
 {
-    double least = INFINITY, greatest = 0;
-    for (const lf_piece *piece = solid->pieces; piece < solid->pieces + solid->count; piece++)
-        for (const lf_ring *ring = piece->ends[0]; ring <= piece->ends[1]; ring++) {
-            least = lf_min(least, ring->radius);
-            greatest = lf_max(greatest, ring->radius);
-        }
-    return lf_max(CELL * least, greatest / WIDEST_SPAN);
+    for (lf_solid swollen = {p->solid.pieces, p->solid.count, false, thinnest};
+         (swollen.thinnest *= SHRINK) > least_radius;)
+        if (!lf_mesh_refit(p->mesh, &swollen, 2))
+            return false;
+    return lf_mesh_refit(p->mesh, &p->solid, ROUNDS);
 }
 
 lf_status lf_patch_create(const lf_piece *pieces, int count, const lf_vec *vertices, lf_mesh *mesh, bool *flawed)
 {
-    patch p = {mesh, {pieces, count, 0}, vertices, false};
-    lf_solid closed = {pieces, count, first_cell(&p.solid)};
-    for (int attempt = 0, handles = 0; attempt < ATTEMPTS; attempt++, closed.cell *= 0.75) {
-        if (!lf_mesh_wrap(mesh, &closed, (double)attempt / ATTEMPTS))
+    patch p = {mesh, {.pieces = pieces, .count = count}, vertices, false};
+    double least = INFINITY, greatest = 0;
+    for (const lf_piece *piece = pieces; piece < pieces + count; piece++)
+        for (const lf_ring *ring = piece->ends[0]; ring <= piece->ends[1]; ring++) {
+            least = lf_min(least, ring->radius);
+            greatest = lf_max(greatest, ring->radius);
+        }
+    for (int attempt = 0, handles = 0; attempt < ATTEMPTS; attempt++) {
+        double cell = lf_max(CELL * least, greatest / WIDEST_SPAN) * pow(SHRINK, attempt);
+        if (!lf_mesh_wrap(mesh, &(lf_solid){pieces, count, true, THINNEST * cell}, cell, (double)attempt / ATTEMPTS))
             return LF_ERR_MEMORY;
         /* A handle is real if a second lattice finds it too. */
         bool doubtful = handles_of(mesh) != 0 && handles_of(mesh) != handles && attempt < ATTEMPTS - 2;
@@ -140,7 +148,7 @@ lf_status lf_patch_create(const lf_piece *pieces, int count, const lf_vec *verti
             continue;
         lf_mesh_coarsen(mesh);
         bool opened = open_ports(&p);
-        if (p.failed || (opened && !lf_mesh_refit(mesh, &p.solid)))
+        if (p.failed || (opened && !draw_onto_wall(&p, THINNEST * cell, least)))
             return LF_ERR_MEMORY;
         *flawed = !opened || lf_mesh_is_tangled(mesh);
         if (opened && (!*flawed || attempt == ATTEMPTS - 1))

@@ -3,7 +3,6 @@
 
 #define LONGEST 1.4 /* in wanted edges */
 #define SHORTEST 0.72
-#define ROUNDS 5
 
 /* Whether an edge is longer than `limit` times what its ends want. */
 static bool exceeds(const lf_mesh_vertex *a, const lf_mesh_vertex *b, double limit)
@@ -121,13 +120,13 @@ static void settle(lf_mesh *mesh, lf_mesh_vertex *vertex, const lf_solid *solid)
     project(vertex, solid);
 }
 
-bool lf_mesh_refit(lf_mesh *mesh, const lf_solid *solid)
+bool lf_mesh_refit(lf_mesh *mesh, const lf_solid *solid, int rounds)
 {
     LF_EACH (lf_mesh_vertex, vertex, mesh->vertices)
         if (vertex->half >= 0 && !vertex->fixed)
             project(vertex, solid);
-    for (int round = 0; round < ROUNDS; round++) {
-        if (round < ROUNDS - 1) {
+    for (int round = 0; round < rounds; round++) {
+        if (!round || round < rounds - 1) {
             flip_edges(mesh);
             if (!split_long(mesh, solid))
                 return false;

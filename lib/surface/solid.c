@@ -1,8 +1,7 @@
 #include "lib/surface/solid.h"
 
-#define GRADING 0.3  /* how fast edges may lengthen, away from a thinner tube */
-#define FILLET 1.5   /* edges */
-#define THINNEST 1.3 /* the least radius that a lattice is shown, in cells */
+#define GRADING 0.3 /* how fast edges may lengthen, away from a thinner tube */
+#define FILLET 1.5  /* edges */
 
 /* From 0 in the core to 1 at a collar's last ring, and beyond. */
 static double way_out(const lf_piece *piece, const lf_ring *ring)
@@ -30,18 +29,21 @@ static void unite(wall *sum, double height, lf_vec outward, double fillet)
 }
 
 /* Adds the tube at `t` from the ring `a` to `b`, which is the same one for a ball. */
-static void add_wall(wall *sum, const lf_piece *piece, const lf_ring *a, const lf_ring *b, double t, double cell,
-                     lf_vec at)
+static void add_wall(wall *sum, const lf_piece *piece, const lf_ring *a, const lf_ring *b, double t,
+                     const lf_solid *solid, lf_vec at)
 {
     lf_vec offset = lf_sub(at, lf_between(a->centre, b->centre, t));
     double square = lf_dot(offset, offset) + 1e-200, distance = sqrt(square), edge = lf_mix(a->edge, b->edge, t);
-    double least = distance - lf_max(lf_max(a->widest, b->widest), THINNEST * cell);
+    double out = lf_mix(way_out(piece, a), way_out(piece, b), t),
+           swollen = solid->thinnest * (solid->tipped ? 1 : 1 - out * out);
+    double least = distance - lf_max(lf_max(a->widest, b->widest), swollen);
+    if (swollen > a->radius)
+        edge *= swollen / a->radius;
     sum->sounding.edge = lf_min(sum->sounding.edge, edge + GRADING * lf_max(least, 0));
     if (least > lf_max(sum->sounding.height, 0) + 2 * sum->fillet + edge)
         return;
     double u = lf_dot(offset, a->u), v = lf_dot(offset, a->v), spoke = lf_spoke_toward(u, v);
     double from = lf_ring_reach(a, spoke), to = lf_ring_reach(b, spoke), reach = lf_mix(from, to, t), stretch = 1;
-    double out = lf_mix(way_out(piece, a), way_out(piece, b), t);
     lf_vec outward = lf_scale(offset, 1 / distance);
     if (a == b) { /* Toward the poles, the outline passes into a circle. */
         reach = lf_mix(a->radius, reach, (u * u + v * v) / square);
@@ -50,8 +52,7 @@ static void add_wall(wall *sum, const lf_piece *piece, const lf_ring *a, const l
         stretch = 1 / sqrt(1 + slope * slope);
         outward = lf_scale(lf_step(outward, a->tangent, -slope), stretch);
     }
-    if (cell != 0)
-        reach = lf_max(reach, THINNEST * cell) * sqrt(1 - 0.85 * out * out);
+    reach = lf_max(reach, swollen) * (solid->tipped ? sqrt(1 - 0.85 * out * out) : 1);
     unite(sum, (distance - reach) * stretch, outward, FILLET * edge * (1 - out));
 }
 
@@ -59,16 +60,16 @@ lf_sounding lf_solid_sound(const lf_solid *solid, lf_vec at)
 {
     wall sum = {{1e100, lf_xyz(0, 0, 0), 1e100}, 0};
     for (const lf_piece *piece = solid->pieces; piece < solid->pieces + solid->count; piece++) {
-        const lf_ring *first = solid->cell == 0 && piece->ports[0] ? piece->ports[0] : piece->ends[0];
-        const lf_ring *last = solid->cell == 0 && piece->ports[1] ? piece->ports[1] : piece->ends[1];
+        const lf_ring *first = !solid->tipped && piece->ports[0] ? piece->ports[0] : piece->ends[0];
+        const lf_ring *last = !solid->tipped && piece->ports[1] ? piece->ports[1] : piece->ends[1];
         /* A wall counts wherever the rings' planes pass `at`: in a bend, that is more than once. */
         double before = 0;
         for (const lf_ring *ring = first; ring <= last; ring++) {
             double ahead = lf_dot(lf_sub(at, ring->centre), ring->tangent);
             if (ring > first && before >= 0 && ahead < 0)
-                add_wall(&sum, piece, ring - 1, ring, before / (before - ahead), solid->cell, at);
+                add_wall(&sum, piece, ring - 1, ring, before / (before - ahead), solid, at);
             if (ring->ball || ring == (ahead < 0 ? first : last))
-                add_wall(&sum, piece, ring, ring, 0, solid->cell, at);
+                add_wall(&sum, piece, ring, ring, 0, solid, at);
             before = ahead;
         }
     }

@@ -14,9 +14,8 @@ typedef struct {
 typedef struct {
     const lf_piece *pieces;
     int count;
-    /* If this is not 0, the solid is the closed one that a lattice of such cells can catch: its collars taper to tips,
-     * and its thinnest tubes are swollen. */
-    double cell;
+    bool tipped;     /* the collars taper to tips, instead of meeting their ports */
+    double thinnest; /* thinner tubes are swollen to this radius, but for at a port */
 } lf_solid;
 
 typedef struct {

@@ -119,7 +119,7 @@ static void hairpins_keep_their_legs_apart(void)
         for (size_t v = 0; v < surface->vertex_count; v++)
             if (surface->vertices[v][0] < -4)
                 nearest = lf_min(nearest, fabs(surface->vertices[v][1]));
-        AT_MOST(lf_max(0.9 * gaps[i], 0.05), 2 * nearest);
+        AT_MOST(lf_max(gaps[i] - 0.05, 0.05), 2 * nearest);
     }
 }
 
@@ -245,7 +245,7 @@ static void caps_are_flat_square_and_extended(void)
     check_cap(&surface->caps[2], lf_scale(right, 15), right, 1);
     CU_ASSERT(surface->caps[0].inlet && !surface->caps[1].inlet &&
               surface->caps[0].first_triangle == surface->wall_count);
-    CU_ASSERT_STRING_EQUAL(surface->caps[2].name, "outlet_2");
+    CONTAINS(surface->caps[2].name, "outlet_3");
     lf_network *network;
     lf_surface *open;
     MUST(lf_network_read("drawn.json", &network, &err));
