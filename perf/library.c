@@ -150,6 +150,30 @@ static void bench_outlet(const settings *s, const char *name, const lf_volume *v
     record(name, "  its branch's length", length, "mm");
 }
 
+/* Growing from the first point, beside an extraction that is given every end and loop which that finds. */
+static void bench_growth(const settings *s, const char *name, const lf_volume *volume, lf_device *device,
+                         const lf_network *points)
+{
+    double times[MAX_REPEATS];
+    lf_network *found = NULL;
+    for (int r = 0; r < s->repeats; r++) {
+        lf_extractor *extractor;
+        check(lf_extractor_create(volume, device, NULL, &extractor, &err), &err);
+        check(lf_extractor_add_point(extractor, points->points[0].position, LF_INLET, NULL, NULL, &err), &err);
+        double began = lf_now();
+        check(lf_extractor_grow(extractor, NULL, &err), &err);
+        times[r] = lf_now() - began;
+        lf_network_free(found);
+        check(lf_extractor_get_points(extractor, &found, &err), &err);
+        lf_extractor_free(extractor);
+    }
+    double seconds = percentile(times, s->repeats, 0.5);
+    lf_profile given = profile_of(s, s->device, volume, found, 1);
+    record(name, "growing from the inlet alone", 1e3 * seconds, "ms");
+    record(name, "  over an update with every point that it finds", seconds / total_of(&given), "times");
+    lf_network_free(found);
+}
+
 void bench_library(const settings *s, const input *in, double gzip_seconds)
 {
     lf_volume *volume;
@@ -166,6 +190,7 @@ void bench_library(const settings *s, const input *in, double gzip_seconds)
     bench_anchors(in->name, extractor, gzip_seconds);
     const lf_network *fitted = lf_extractor_get_network(extractor);
     bench_outlet(s, in->name, volume, device, points, fitted, gzip_seconds);
+    bench_growth(s, in->name, volume, device, points);
     for (size_t b = 0; b < fitted->branch_count; b++)
         length += fitted->branches[b].length;
     record(in->name, "the network's length", length, "mm");

@@ -72,11 +72,3 @@ double lf_sector_median(const double sectors[LF_SECTORS])
         lower = lf_max(lower, copy[s]);
     return (lower + upper) / 2;
 }
-
-double lf_sector_spread(const double sectors[LF_SECTORS])
-{
-    double usual = lf_sector_median(sectors), differences[LF_SECTORS];
-    for (int s = 0; s < LF_SECTORS; s++)
-        differences[s] = fabs(sectors[s] - usual);
-    return lf_sector_median(differences) / 0.6745;
-}

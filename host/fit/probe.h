@@ -23,7 +23,4 @@ double lf_probe_core(const lf_image *image, const lf_tube *tube, double *out);
 
 double lf_sector_median(const double sectors[LF_SECTORS]);
 
-/* Their standard deviation, as the median of their differences from their median gives it. */
-double lf_sector_spread(const double sectors[LF_SECTORS]);
-
 #endif

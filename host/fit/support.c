@@ -6,7 +6,7 @@
 
 #define LEAST_CONTRAST 0.12 /* of the clicked lumen's; a stenosis of 85 % keeps about 0.3 */
 #define LEAST_SIGNAL 1.6    /* times the noise, for each voxel of length; a path picked out of pure noise reaches 1.3 */
-#define LEAST_OVER_TEXTURE 3.4 /* smoothed noise reaches 3, and the poorest real scan tried 7 */
+#define LEAST_OVER_TEXTURE 3.4 /* smoothed noise reaches 3, and the poorest real scan tried 6 */
 #define DIM 0.75               /* of the contrast close by */
 #define PLAIN_RADIUS 2         /* voxels; a thinner vessel dims and brightens as it crosses the grid */
 #define SHARP_TURN 0.2         /* a cosine */
@@ -18,13 +18,25 @@ typedef struct {
     double texture;          /* how much the surroundings vary */
 } evidence;
 
+/* The standard deviation round a ring, from the lower quartile of the differences between its sectors. Unlike a median,
+ * that does not see the step between fat on one side and muscle on the other. */
+static double texture_of(const double ring[LF_SECTORS])
+{
+    double differences[LF_SECTORS * LF_SECTORS / 2];
+    int count = 0;
+    for (int i = 0; i < LF_SECTORS; i++)
+        for (int j = 0; j < i; j++)
+            differences[count++] = fabs(ring[i] - ring[j]);
+    return 2.22 * lf_quantile(differences, count, 0.25);
+}
+
 static evidence examine(const lf_image *image, const lf_graph *graph, const lf_link *link)
 {
     lf_tube tube = lf_tube_of(graph, link);
     double core, ring[LF_SECTORS], section = lf_probe_core(image, &tube, &core);
     double voxels = lf_probe_ring(image, &tube, 2, 0.2, ring), usual = lf_sector_median(ring);
     return (evidence){core - lf_min(usual, BRIGHT), lf_max(LEAST_SIGNAL * image->noise / sqrt(section), LEAST_CONTRAST),
-                      lf_length_in_voxels(image, &tube), lf_sector_spread(ring) * sqrt(voxels / LF_PROBE_VOXELS)};
+                      lf_length_in_voxels(image, &tube), texture_of(ring) * sqrt(voxels / LF_PROBE_VOXELS)};
 }
 
 /* Pools a link's evidence with its neighbours' in the chain, over a length that grows with the noise. Returns the

@@ -16,58 +16,60 @@ static lf_status claim_node(lf_node *node, lf_role role, const lf_image *image, 
     return LF_OK;
 }
 
-/* From one end of the link at which a loop's two ways meet, back along that way, a third of the way to the next
- * furcation or point. Gives that node a waypoint, which is connected to the way's inlet. */
-static lf_status claim_side(lf_graph *graph, const int *by_link, int node, const lf_image *image, lf_sketch *sketch,
-                            uint32_t *point, lf_error *err)
+typedef struct {
+    lf_graph *graph;
+    const lf_image *image;
+    lf_sketch *sketch;
+    lf_ways ways;
+} claim;
+
+static int step_back(const claim *c, int node)
 {
-    int middle = node, steps = 0;
-    for (; by_link[node] >= 0 && lf_degree(graph, node) == 2 && !graph->nodes.at[node].point; steps++) {
-        node = lf_other_end(&graph->links.at[by_link[node]], node);
-        middle = steps % 3 == 2 ? lf_other_end(&graph->links.at[by_link[middle]], middle) : middle;
+    return lf_other_end(&c->graph->links.at[c->ways.by_link.at[node]], node);
+}
+
+/* The first node on the way back from `node` that is no further than `distance` from the root. */
+static int back_to(const claim *c, int node, double distance)
+{
+    while (c->ways.by_link.at[node] >= 0 && c->ways.distance.at[node] > distance)
+        node = step_back(c, node);
+    return node;
+}
+
+/* A link that no shortest way takes closes a loop. If any of that has grown, it gets three waypoints, at its quarters
+ * from where the ways part. Tracing between such near points cannot find it cheaper to go round the other side. */
+static lf_status claim_loop(const claim *c, int link, lf_error *err)
+{
+    const double *distance = c->ways.distance.at;
+    const int from = c->graph->links.at[link].from, to = c->graph->links.at[link].to;
+    bool grown = lf_is_grown(c->graph, link);
+    int a = from, b = to;
+    while (a != b && distance[a] + distance[b] > 0) {
+        int *further = distance[a] > distance[b] ? &a : &b;
+        grown |= lf_is_grown(c->graph, c->ways.by_link.at[*further]);
+        *further = step_back(c, *further);
     }
-    while (by_link[node] >= 0)
-        node = lf_other_end(&graph->links.at[by_link[node]], node);
-    LF_TRY(claim_node(&graph->nodes.at[middle], LF_WAYPOINT, image, sketch, err));
-    *point = graph->nodes.at[middle].point;
-    uint32_t inlet = graph->nodes.at[node].point;
-    return inlet && inlet != *point ? lf_sketch_connect(sketch, inlet, *point, err) : LF_OK;
-}
-
-/* Whether anything on the way from a root to a node has grown. */
-static bool is_way_grown(const lf_graph *graph, const int *by_link, int node)
-{
-    while (by_link[node] >= 0 && !lf_is_grown(graph, by_link[node]))
-        node = lf_other_end(&graph->links.at[by_link[node]], node);
-    return by_link[node] >= 0;
-}
-
-/* Each loop has one link that no shortest way takes. */
-static lf_status claim_loops(lf_graph *graph, const int *by_link, const lf_image *image, lf_sketch *sketch,
-                             lf_error *err)
-{
-    for (int l = 0; l < graph->links.count; l++) {
-        const lf_link *link = &graph->links.at[l];
-        uint32_t from, to;
-        if (by_link[link->from] == l || by_link[link->to] == l ||
-            !(lf_is_grown(graph, l) || is_way_grown(graph, by_link, link->from) ||
-              is_way_grown(graph, by_link, link->to)))
-            continue;
-        LF_TRY(claim_side(graph, by_link, link->from, image, sketch, &from, err));
-        LF_TRY(claim_side(graph, by_link, link->to, image, sketch, &to, err));
-        LF_TRY(lf_sketch_connect(sketch, from, to, err));
+    double half = (distance[a] + distance[from]) / 2;
+    const int stops[] = {back_to(c, a, 0), back_to(c, from, half), from, back_to(c, to, half), back_to(c, b, 0)};
+    lf_node *nodes = c->graph->nodes.at;
+    for (int s = 1; grown && s < LF_COUNT(stops); s++) {
+        LF_TRY(claim_node(&nodes[stops[s]], LF_WAYPOINT, c->image, c->sketch, err));
+        if (stops[s] != stops[s - 1])
+            LF_TRY(lf_sketch_connect(c->sketch, nodes[stops[s - 1]].point, nodes[stops[s]].point, err));
     }
     return LF_OK;
 }
 
 lf_status lf_claim_growth(lf_graph *graph, const lf_image *image, lf_sketch *sketch, lf_error *err)
 {
-    for (int n = 0; n < graph->nodes.count; n++)
+    claim c = {.graph = graph, .image = image, .sketch = sketch};
+    lf_status status = OR_NO_MEMORY(lf_ways_from_roots(graph, &c.ways));
+    for (int n = 0; status == LF_OK && n < graph->nodes.count; n++)
         if (lf_degree(graph, n) == 1)
-            LF_TRY(claim_node(&graph->nodes.at[n], LF_OUTLET, image, sketch, err));
-    lf_ints by_link = {0};
-    lf_status status =
-        lf_ways_from_roots(graph, &by_link) ? claim_loops(graph, by_link.at, image, sketch, err) : LF_NO_MEMORY(err);
-    free(by_link.at);
+            status = claim_node(&graph->nodes.at[n], LF_OUTLET, image, sketch, err);
+    for (int l = 0; status == LF_OK && l < graph->links.count; l++)
+        if (c.ways.by_link.at[graph->links.at[l].from] != l && c.ways.by_link.at[graph->links.at[l].to] != l)
+            status = claim_loop(&c, l, err);
+    lf_ways_free(&c.ways);
     return status;
 }

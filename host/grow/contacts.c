@@ -1,12 +1,11 @@
 /* Telling a branch from a vessel that only touches. Followed backwards, a branch ends in its parent, and a neighbour
  * passes it by. */
 #include "host/grow/grow.h"
+#include "host/grow/ridge.h"
 #include "host/trace/steps.h"
 
 #define MOST_BEADS 32
 #define THROUGH (-0.5) /* the cosine between two arms that make one vessel, at most */
-#define FAINT 0.4      /* the share of its middleness at which a ridge is given up */
-#define ONWARD 0.6     /* the cosine of the sharpest turn that it may take in a step */
 #define THIN 2.2       /* the radius below which a scan cannot show a wall between two vessels */
 
 /* Clearances. They are low because the tracing overrates the radii of vessels that touch. */
@@ -109,47 +108,35 @@ static double clearance(const junction *j, lf_bead bead)
     return least;
 }
 
-/* Where a neighbour comes nearest to the furcation. */
-typedef struct {
-    bool found;
-    lf_bead bead;
-    lf_vec heading;
-} passing;
-
-/* Follows the ridge from a bead to well past the furcation. It is a neighbour's if it lasts, and comes by the parent
- * without entering it. */
-static lf_status follow_back(const lf_route *r, const junction *j, lf_bead bead, lf_vec heading, passing *out,
-                             lf_error *err)
+/* Follows a ridge to well past the furcation. It is a neighbour's if it lasts, and comes by the parent without entering
+ * it. `nearest` receives it as it was beside the furcation, and is `lost` if it is no neighbour's. */
+static lf_status follow_back(const lf_route *r, const junction *j, lf_ridge ridge, lf_ridge *nearest, lf_error *err)
 {
-    double length = lf_distance(bead.at, j->fork.at) + 4 * (j->fork.radius + bead.radius) + 6;
-    double step = 1.5 + 0.5 * bead.radius, first, middleness, least = INFINITY;
-    LF_TRY(lf_tracer_find_ridge(r->tracer, &bead, &first, err));
-    *out = (passing){false, bead, heading};
-    for (int s = 0, faint = 0; s * step < length; s++) {
-        lf_vec last = bead.at;
-        bead.at = lf_step(last, heading, step);
-        if (s * step > length / 2 &&
-            !lf_volume_contains(r->image->volume, lf_affine_apply(&r->image->grid_to_world, bead.at)))
+    double length = lf_distance(ridge.bead.at, j->fork.at) + 4 * (j->fork.radius + ridge.bead.radius) + 6,
+           least = INFINITY;
+    int steps = (int)ceil(length / lf_ridge_stride(&ridge));
+    *nearest = ridge;
+    for (int s = 0; s < steps && !ridge.lost; s++) {
+        lf_vec last = ridge.bead.at, ahead = lf_step(last, ridge.heading, lf_ridge_stride(&ridge));
+        if (2 * s > steps && !lf_volume_contains(r->image->volume, lf_affine_apply(&r->image->grid_to_world, ahead)))
             break;
-        LF_TRY(lf_tracer_find_ridge(r->tracer, &bead, &middleness, err));
-        lf_vec went = lf_sub(bead.at, last),
-               near = lf_step(last, went, lf_nearest_on_segment(j->fork.at, last, bead.at));
-        least = lf_min(least, clearance(j, bead));
-        faint = middleness < FAINT * first ? faint + 1 : 0;
-        if (faint > 1 || lf_dot(went, heading) <= ONWARD * lf_length(went) || least < INSIDE)
-            return LF_OK;
-        heading = lf_unit(lf_between(heading, lf_unit(went), 0.4));
-        if (lf_distance(near, j->fork.at) < lf_distance(out->bead.at, j->fork.at))
-            *out = (passing){false, {near, bead.radius}, heading};
+        LF_TRY(lf_ridge_advance(r->tracer, &ridge, err));
+        least = lf_min(least, clearance(j, ridge.bead));
+        ridge.lost |= least < INSIDE || clearance(j, (lf_bead){ridge.bead.at, 0}) < 1;
+        lf_vec near = lf_between(last, ridge.bead.at, lf_nearest_on_segment(j->fork.at, last, ridge.bead.at));
+        if (lf_distance(near, j->fork.at) < lf_distance(nearest->bead.at, j->fork.at)) {
+            *nearest = ridge;
+            nearest->bead.at = near;
+        }
     }
-    out->found = least < BESIDE;
+    nearest->lost = ridge.lost || least > BESIDE;
     return LF_OK;
 }
 
 /* Two vessels count as joined where the image would show a wall and shows none, and where they are too thin for it to
  * show one. Those that touch side by side do so for some length; a bright link in one place is a communicating vessel.
  */
-static bool are_joined(const lf_image *image, const junction *j, passing other)
+static bool are_joined(const lf_image *image, const junction *j, lf_ridge other)
 {
     const arm *parent = j->parent;
     lf_vec along = lf_unit(
@@ -177,10 +164,11 @@ static lf_status judge(const lf_route *r, const junction *j, lf_ints *steps, lf_
     int near = mouth + 3, far = lf_imin(near + 4, side->count - 1); /* past the corner */
     if (far <= near)
         return LF_OK;
-    passing other;
-    LF_TRY(follow_back(r, j, (lf_bead){side->at[near].at, side->at[far].radius},
-                       lf_unit(lf_sub(side->at[near].at, side->at[far].at)), &other, err));
-    if (other.found && !are_joined(r->image, j, other))
+    lf_ridge back = {.bead = {side->at[near].at, side->at[far].radius},
+                     .heading = lf_unit(lf_sub(side->at[near].at, side->at[far].at))},
+             other;
+    LF_TRY(follow_back(r, j, back, &other, err));
+    if (!other.lost && !are_joined(r->image, j, other))
         for (int b = 0; b < lf_imin(mouth + 1, side->own); b++)
             LF_TRY(OR_NO_MEMORY(LF_PUSH(*steps, side->links[b])));
     return LF_OK;

@@ -5,6 +5,7 @@
 #define LEAST_RIDGE 0.06   /* middleness */
 #define RIDGE_IN_NOISE 0.7 /* times the noise */
 #define LEAST_GREY 0.15    /* off a ridge */
+#define DIM_LEEWAY 1.5     /* outside the wall, where only a dim branch can begin */
 #define LAG 5              /* steps, beyond the leeway */
 #define BONY 0.005         /* the share of the looks that must be bone's */
 
@@ -81,8 +82,11 @@ static bool may_follow(const lf_flood *flood, const lf_visit *parent, lf_visit *
     visit->leeway = (float)lf_max(parent->leeway - step, visit->ridge > 0 ? visit->leeway : -1);
     if (visit->leeway < 0 || visit->length > flood->reach)
         return false;
-    const lf_image *image = image_of(flood);
-    return visit->ridge > 0 || lf_image_at(image, visit->at) > lf_max(LEAST_GREY, 2 * image->noise);
+    if (visit->ridge > 0)
+        return true;
+    double grey = lf_image_at(image_of(flood), visit->at);
+    visit->leeway = grey > 0.5 ? visit->leeway : (float)lf_min(visit->leeway, DIM_LEEWAY);
+    return grey > lf_max(LEAST_GREY, 2 * image_of(flood)->noise);
 }
 
 static bool admit(void *context, const lf_arrival *arrival)

@@ -13,7 +13,7 @@ static inline bool lf_is_grown(const lf_graph *graph, int link)
 /* Adds the vessels within `reach` of the graph or, if that is empty, of the one wanted point. */
 lf_status lf_sprout(const lf_route *r, double reach, lf_error *err);
 
-/* Joins each grown end that runs into another vessel to it. */
+/* Joins each end that runs into another vessel to it. */
 lf_status lf_close_loops(const lf_route *r, lf_error *err);
 
 /* Cuts the steps from one vessel to another that only touches it, and what hung on them. */
@@ -23,7 +23,7 @@ lf_status lf_part_neighbours(const lf_route *r, lf_error *err);
  * memory runs out. */
 bool lf_weed(lf_graph *graph, double min_radius);
 
-/* Gives the sketch an outlet for each grown end, and two waypoints and three connections for each grown loop. */
+/* Gives the sketch an outlet for each grown end, and three connected waypoints for each grown loop. */
 lf_status lf_claim_growth(lf_graph *graph, const lf_image *image, lf_sketch *sketch, lf_error *err);
 
 #endif

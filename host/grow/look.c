@@ -39,11 +39,13 @@ static section cut_across(const lf_image *image, lf_bead bead, lf_vec heading)
     tube.radius[0] = tube.radius[1] = 0.7 * bead.radius;
     lf_probe_core(image, &tube, &s.core);
     s.brightest = s.core;
-    s.texture = lf_sector_spread(far);
+    double usual = lf_sector_median(far);
     for (int k = 0; k < LF_SECTORS; k++) {
         s.brightest = lf_max(s.brightest, ring[k]);
         ring[k] = lf_min(ring[k], far[k]);
+        far[k] = fabs(far[k] - usual);
     }
+    s.texture = lf_sector_median(far) / 0.6745;
     for (int k = 0; k < LF_SECTORS / 2; k++)
         across = lf_max(across, lf_min(ring[k], ring[k + LF_SECTORS / 2]));
     s.contrast = s.core - lf_max(across, lf_sector_median(ring));

@@ -1,67 +1,85 @@
 /* A flood goes round a loop both ways, which leaves two ends that face each other, or one that faces a vessel. */
 #include "host/grow/grow.h"
+#include "host/grow/ridge.h"
 #include "host/trace/steps.h"
 
 #define EVEN 0.7 /* the share of an end's grey value that the way on from it keeps */
 
-/* The place on the graph that lies ahead of an end, no further than a stub would reach. `link` is -1 if there is none.
- */
-static lf_place look_ahead(const lf_graph *graph, int end)
+/* What is ahead of an end, as far as it has been followed. */
+typedef struct {
+    int end;
+    double grey; /* at the end */
+    lf_path *path;
+} lead;
+
+static bool stays_in_lumen(const lf_image *image, const lead *l, lf_vec from, lf_vec to)
 {
-    const lf_node *node = &graph->nodes.at[end];
-    lf_vec heading = lf_unit(lf_sub(node->at, lf_graph_along(graph, end, 0, node->radius + 3)));
-    for (int ahead = 2; ahead < 4 * node->radius + 6; ahead += 1 + (int)(node->radius / 2)) {
-        lf_place place = lf_graph_nearest(graph, lf_step(node->at, heading, ahead));
-        if (place.distance < lf_min(0.9 * ahead, place.radius + 0.3 * ahead))
-            return place;
-    }
-    return (lf_place){.link = -1};
+    double least = lf_max(EVEN * lf_min(l->grey, lf_image_at(image, to)) - image->noise, 0.4 * l->grey);
+    for (int s = 1, steps = (int)lf_distance(from, to) + 1; s <= steps; s++)
+        if (lf_image_at(image, lf_between(from, to, (double)s / steps)) < least)
+            return false;
+    return true;
 }
 
-/* Whether the grey value keeps up from an end to `goal`, by way of `middle`. */
-static bool stays_in_lumen(const lf_route *r, int end, lf_vec middle, lf_vec goal)
+/* Follows the ridge from an end, no further than two stubs would reach. `met` receives the place on the graph that it
+ * runs into, whose `link` is -1 if there is none. */
+static lf_status follow_lead(const lf_route *r, const lead *l, lf_place *met, lf_error *err)
 {
-    const lf_vec corners[] = {r->graph->nodes.at[end].at, middle, goal};
-    double own = 0;
-    for (int i = 0; i < 4; i++)
-        own += lf_image_at(r->image, lf_graph_along(r->graph, end, 0, 1.5 * i)) / 4;
-    double least = lf_max(EVEN * lf_min(own, lf_image_at(r->image, goal)) - r->image->noise, 0.4 * own);
-    for (int leg = 0; leg < 2; leg++)
-        for (int s = 0, steps = (int)lf_distance(corners[leg], corners[leg + 1]) + 1; s < steps; s++)
-            if (lf_image_at(r->image, lf_between(corners[leg], corners[leg + 1], (s + 0.5) / steps)) < least)
-                return false;
-    return true;
+    const lf_node *end = &r->graph->nodes.at[l->end];
+    lf_ridge ridge = {.bead = {end->at, end->radius},
+                      .heading = lf_unit(lf_sub(end->at, lf_graph_along(r->graph, l->end, 0, end->radius + 3)))};
+    met->link = -1;
+    l->path->count = 0;
+    while (lf_distance(ridge.bead.at, end->at) < 6 * end->radius + 10 && l->path->count < 20) {
+        lf_vec last = ridge.bead.at;
+        lf_ridge straight = ridge;
+        straight.bead.at = lf_step(last, ridge.heading, lf_ridge_stride(&ridge));
+        LF_TRY(lf_ridge_advance(r->tracer, &ridge, err));
+        if (ridge.lost) /* as it is at the mouth of a wider vessel */
+            ridge = straight;
+        if (!stays_in_lumen(r->image, l, last, ridge.bead.at))
+            break;
+        lf_place place = lf_graph_nearest(r->graph, ridge.bead.at);
+        if (place.distance < lf_min(place.radius + 1, 0.9 * lf_distance(ridge.bead.at, end->at))) {
+            *met = place;
+            break;
+        }
+        LF_TRY(OR_NO_MEMORY(LF_PUSH(*l->path, ridge.bead)));
+    }
+    return LF_OK;
 }
 
 /* A place that is not much further along the graph than straight ahead would make no loop, but a knot. */
 static lf_status join_end(const lf_route *r, int end, lf_error *err)
 {
     lf_graph *graph = r->graph;
-    lf_place place = look_ahead(graph, end);
-    if (place.link < 0)
+    lead l = {end, 0, &r->tracer->path};
+    for (int i = 0; i < 4; i++)
+        l.grey += lf_image_at(r->image, lf_graph_along(graph, end, 0, 1.5 * i)) / 4;
+    lf_place met;
+    LF_TRY(follow_lead(r, &l, &met, err));
+    if (met.link < 0)
         return LF_OK;
-    int other = place.t < 0.5 ? graph->links.at[place.link].from : graph->links.at[place.link].to;
-    lf_node middle = graph->nodes.at[end];
-    lf_vec goal = graph->nodes.at[other].at;
-    double round, middleness;
+    int other = met.t < 0.5 ? graph->links.at[met.link].from : graph->links.at[met.link].to;
+    lf_node node = {.at = graph->nodes.at[end].at, .radius = graph->nodes.at[end].radius, .lumen = NAN, .active = true};
+    double round;
     LF_TRY(OR_NO_MEMORY(lf_way_length(graph, end, other, &round)));
-    if (round < 2 * lf_distance(middle.at, goal) + 4 * (middle.radius + place.radius))
+    if (round < 2 * lf_distance(node.at, graph->nodes.at[other].at) + 4 * (node.radius + met.radius))
         return LF_OK;
-    lf_bead half = {lf_between(middle.at, goal, 0.5), middle.radius};
-    LF_TRY(lf_tracer_find_ridge(r->tracer, &half, &middleness, err));
-    middle.at = half.at;
-    if (!stays_in_lumen(r, end, middle.at, goal))
-        return LF_OK;
-    int node = lf_graph_add_node(graph, middle);
-    graph->nodes.at[other].active = true;
-    return OR_NO_MEMORY(lf_graph_add_link(graph, end, node) && lf_graph_add_link(graph, node, other) &&
-                        lf_graph_index(graph));
+    graph->nodes.at[end].active = graph->nodes.at[other].active = true;
+    LF_EACH (const lf_bead, bead, *l.path) {
+        node.at = bead->at;
+        int next = lf_graph_add_node(graph, node);
+        LF_TRY(OR_NO_MEMORY(lf_graph_add_link(graph, end, next)));
+        end = next;
+    }
+    return OR_NO_MEMORY(lf_graph_add_link(graph, end, other) && lf_graph_index(graph));
 }
 
 lf_status lf_close_loops(const lf_route *r, lf_error *err)
 {
     for (int n = 0, count = r->graph->nodes.count; n < count; n++)
-        if (lf_degree(r->graph, n) == 1 && lf_is_grown(r->graph, lf_incident(r->graph, n, 0)))
+        if (lf_degree(r->graph, n) == 1)
             LF_TRY(join_end(r, n, err));
     return lf_settle(r, err);
 }

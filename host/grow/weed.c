@@ -85,6 +85,52 @@ static void trim_chain(lf_graph *graph, lf_chain chain, double min_radius)
         lf_prune_link(graph, chain.first + l);
 }
 
+/* Where a vessel has grown on from just short of a given end, that end's point moves to the furcation. */
+static void absorb_end(lf_graph *graph, lf_chain chain, int end, int fork)
+{
+    lf_node *from = &graph->nodes.at[end], *to = &graph->nodes.at[fork];
+    if (lf_degree(graph, end) != 1 || !from->point || from->pinned || lf_degree(graph, fork) != 3 || to->point ||
+        chain.count > 3 || chain_length(graph, chain) > to->radius + 2)
+        return;
+    bool grown = false;
+    for (int k = 0; k < 3; k++)
+        grown |= lf_is_grown(graph, lf_incident(graph, fork, k));
+    for (int l = chain.first + 1; l < chain.first + chain.count; l++)
+        grown &= !graph->nodes.at[graph->links.at[l].from].point;
+    if (!grown)
+        return;
+    to->point = from->point;
+    to->click = from->click;
+    to->root = from->root;
+    for (int l = chain.first; l < chain.first + chain.count; l++)
+        lf_prune_link(graph, l);
+}
+
+static bool has_all_links(const lf_graph *graph, int node)
+{
+    bool all = true;
+    for (int k = 0; k < lf_degree(graph, node); k++)
+        all &= graph->links.at[lf_incident(graph, node, k)].from >= 0;
+    return all;
+}
+
+/* A furcation loses at most one chain in a pass, since the others may then be one. */
+static bool trim_ends(lf_graph *graph, double min_radius)
+{
+    LF_EACH (const lf_chain, chain, graph->chains) {
+        int first = graph->links.at[chain->first].from, last = graph->links.at[chain->first + chain->count - 1].to;
+        if (!has_all_links(graph, first) || !has_all_links(graph, last))
+            continue;
+        if (is_bare_end(graph, last))
+            trim_chain(graph, *chain, min_radius);
+        else if (lf_degree(graph, last) == 1)
+            absorb_end(graph, *chain, last, first);
+        else
+            absorb_end(graph, *chain, first, last);
+    }
+    return lf_graph_tidy(graph);
+}
+
 bool lf_weed(lf_graph *graph, double min_radius)
 {
     LF_EACH (const lf_chain, chain, graph->chains)
@@ -93,10 +139,7 @@ bool lf_weed(lf_graph *graph, double min_radius)
         return false;
     for (int before = -1; before != graph->links.count;) {
         before = graph->links.count;
-        LF_EACH (const lf_chain, chain, graph->chains)
-            if (is_bare_end(graph, graph->links.at[chain->first + chain->count - 1].to))
-                trim_chain(graph, *chain, min_radius);
-        if (!lf_graph_tidy(graph))
+        if (!trim_ends(graph, min_radius))
             return false;
     }
     return true;

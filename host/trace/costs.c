@@ -123,7 +123,7 @@ static lf_voxel voxel_beside(const lf_image *image, lf_vec index, const int offs
 }
 
 /* Middleness counts only up to a modest value, so that a click in a faint vessel stays there beside a bright one. */
-static lf_voxel snap(lf_costs *costs, lf_vec index, double widest)
+static lf_voxel snap(lf_costs *costs, lf_vec index)
 {
     const int side = 2 * SNAP_REACH + 1;
     lf_voxel best = {0};
@@ -136,10 +136,7 @@ static lf_voxel snap(lf_costs *costs, lf_vec index, double widest)
         double score = -0.02 * lf_dot(away, away);
         if (score + 0.4 < best_score)
             continue;
-        const lf_cost_brick *brick = lf_costs_at(costs, voxel);
-        int place = lf_place_in_brick(voxel);
-        if (widest == INFINITY || lf_radius_at_scale(brick->scale[place]) <= widest)
-            score += lf_min(lf_middleness_of(brick->cost[place]), 0.4);
+        score += lf_min(lf_middleness_at(costs, voxel), 0.4);
         if (score > best_score) {
             best_score = score;
             best = voxel;
@@ -148,7 +145,7 @@ static lf_voxel snap(lf_costs *costs, lf_vec index, double widest)
     return best;
 }
 
-lf_status lf_costs_snap(lf_costs *costs, lf_vec position, double widest, lf_voxel *out, lf_error *err)
+lf_status lf_costs_snap(lf_costs *costs, lf_vec position, lf_voxel *out, lf_error *err)
 {
     const lf_image *image = &costs->scan->image;
     lf_vec index = lf_affine_turn(&image->grid_to_index, position);
@@ -159,6 +156,6 @@ lf_status lf_costs_snap(lf_costs *costs, lf_vec position, double widest, lf_voxe
         lf_costs_find(costs, lf_brick_of(voxel_beside(image, index, offset)));
     }
     LF_TRY(lf_costs_compute(costs, err));
-    *out = snap(costs, index, widest);
+    *out = snap(costs, index);
     return LF_OK;
 }

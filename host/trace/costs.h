@@ -59,8 +59,12 @@ static inline const lf_cost_brick *lf_costs_at(lf_costs *costs, lf_voxel voxel)
     return costs->slots.at[lf_costs_find(costs, lf_brick_of(voxel))];
 }
 
-/* The voxel at which to start tracing from a position: its own, unless that lies on a wall or just outside. Only
- * vessels up to the radius `widest` attract it. */
-lf_status lf_costs_snap(lf_costs *costs, lf_vec position, double widest, lf_voxel *out, lf_error *err);
+static inline double lf_middleness_at(lf_costs *costs, lf_voxel voxel)
+{
+    return lf_middleness_of(lf_costs_at(costs, voxel)->cost[lf_place_in_brick(voxel)]);
+}
+
+/* The voxel at which to start tracing from a position: its own, unless that lies on a wall or just outside. */
+lf_status lf_costs_snap(lf_costs *costs, lf_vec position, lf_voxel *out, lf_error *err);
 
 #endif

@@ -2,15 +2,7 @@
 
 #include "host/trace/graft.h"
 
-/* Shortest ways through the graph from some sources. */
-typedef struct {
-    lf_doubles distance;
-    lf_ints by_link; /* by which each node was reached, or -1 */
-    lf_ints queue;
-    const lf_sketch *sketch; /* or NULL */
-} ways;
-
-static void free_ways(ways *w)
+void lf_ways_free(lf_ways *w)
 {
     free(w->distance.at);
     free(w->by_link.at);
@@ -18,14 +10,14 @@ static void free_ways(ways *w)
 }
 
 /* Round a loop, a way that passes a point of some other connection is that connection's, so it is the last resort. */
-static double toll(const lf_graph *graph, const ways *w, int node)
+static double toll(const lf_graph *graph, const lf_ways *w, int node)
 {
     uint32_t point = graph->nodes.at[node].point;
     return w->sketch && point && lf_sketch_degree(w->sketch, point) ? 1e6 : 0;
 }
 
 /* Goes on from the nodes in the queue. Graphs have few loops, so few nodes are visited twice. */
-static bool spread_ways(const lf_graph *graph, ways *w)
+static bool spread_ways(const lf_graph *graph, lf_ways *w)
 {
     for (int q = 0; q < w->queue.count; q++)
         for (int node = w->queue.at[q], k = 0; k < lf_degree(graph, node); k++) {
@@ -43,7 +35,7 @@ static bool spread_ways(const lf_graph *graph, ways *w)
 }
 
 /* From node `source`, or from the roots if that is -1. */
-static bool find_ways(const lf_graph *graph, int source, ways *w)
+static bool find_ways(const lf_graph *graph, int source, lf_ways *w)
 {
     int count = graph->nodes.count;
     if (!LF_RESIZE(w->distance, count) || !LF_RESIZE(w->by_link, count) || !LF_RESERVE(w->queue, count))
@@ -59,8 +51,7 @@ static bool find_ways(const lf_graph *graph, int source, ways *w)
     return spread_ways(graph, w);
 }
 
-/* From the roots and, in a piece that has none, from its first point. */
-static bool find_all_ways(const lf_graph *graph, ways *w)
+bool lf_ways_from_roots(const lf_graph *graph, lf_ways *w)
 {
     bool ok = find_ways(graph, -1, w);
     for (int n = 0; ok && n < graph->nodes.count; n++)
@@ -73,29 +64,21 @@ static bool find_all_ways(const lf_graph *graph, ways *w)
 
 bool lf_way_length(const lf_graph *graph, int from, int to, double *out)
 {
-    ways w = {0};
+    lf_ways w = {0};
     bool ok = find_ways(graph, from, &w);
     *out = ok ? w.distance.at[to] : INFINITY;
-    free_ways(&w);
+    lf_ways_free(&w);
     return ok;
 }
 
-bool lf_ways_from_roots(const lf_graph *graph, lf_ints *by_link)
-{
-    ways w = {0};
-    bool ok = find_all_ways(graph, &w) && LF_COPY(*by_link, w.by_link);
-    free_ways(&w);
-    return ok;
-}
-
-static void mark_way(const lf_graph *graph, const ways *w, int node, bool *needed)
+static void mark_way(const lf_graph *graph, const lf_ways *w, int node, bool *needed)
 {
     for (; node >= 0 && w->by_link.at[node] >= 0; node = lf_other_end(&graph->links.at[w->by_link.at[node]], node))
         needed[w->by_link.at[node]] = true;
 }
 
 /* A connection needs the shortest way between its points, and a bare point the shortest way from a root. */
-static bool mark_needed(lf_graph *graph, const lf_sketch *sketch, ways *w, bool *needed)
+static bool mark_needed(lf_graph *graph, const lf_sketch *sketch, lf_ways *w, bool *needed)
 {
     LF_EACH (lf_node, node, graph->nodes)
         node->root = node->root && lf_sketch_find(sketch, node->point);
@@ -127,24 +110,24 @@ bool lf_prune_unneeded(lf_graph *graph, const lf_sketch *before, const lf_sketch
 {
     int count = graph->links.count;
     bool *needed = calloc(2 * (size_t)count + 1, sizeof *needed);
-    ways w = {.sketch = before};
+    lf_ways w = {.sketch = before};
     bool ok = needed && mark_needed(graph, before, &w, needed) && mark_needed(graph, after, &w, needed + count);
     for (int l = 0; ok && l < count; l++)
         if (needed[l] && !needed[count + l])
             lf_prune_link(graph, l);
     free(needed);
-    free_ways(&w);
+    lf_ways_free(&w);
     return ok && lf_graph_tidy(graph);
 }
 
 bool lf_prune_loose(lf_graph *graph)
 {
-    ways w = {0};
-    bool ok = find_all_ways(graph, &w);
+    lf_ways w = {0};
+    bool ok = lf_ways_from_roots(graph, &w);
     for (int l = 0; ok && l < graph->links.count; l++)
         if (w.distance.at[graph->links.at[l].from] == INFINITY)
             lf_prune_link(graph, l);
-    free_ways(&w);
+    lf_ways_free(&w);
     return ok && lf_graph_tidy(graph);
 }
 

@@ -21,8 +21,16 @@ void lf_prune_link(lf_graph *graph, int link);
 /* The length of the shortest way from one node to the other, which is infinite if there is none. */
 bool lf_way_length(const lf_graph *graph, int from, int to, double *out);
 
-/* For each node, the link by which the shortest way from a root reaches it, or -1. In a piece without a root, the first
- * point serves as one. */
-bool lf_ways_from_roots(const lf_graph *graph, lf_ints *by_link);
+/* Shortest ways through a graph from some sources. It starts as zeros. */
+typedef struct {
+    lf_doubles distance;
+    lf_ints by_link; /* by which each node was reached, or -1 */
+    lf_ints queue;
+    const lf_sketch *sketch; /* or NULL */
+} lf_ways;
+
+/* From the roots and, in a piece that has none, from its first point. */
+bool lf_ways_from_roots(const lf_graph *graph, lf_ways *w);
+void lf_ways_free(lf_ways *w);
 
 #endif

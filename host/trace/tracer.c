@@ -28,17 +28,7 @@ void lf_tracer_close(lf_tracer *tracer)
 
 static lf_status snap(lf_tracer *tracer, lf_vec position, lf_voxel *out, lf_error *err)
 {
-    return lf_costs_snap(&tracer->costs, lf_affine_apply(&tracer->to_traced, position), INFINITY, out, err);
-}
-
-lf_status lf_tracer_find_ridge(lf_tracer *tracer, lf_bead *bead, double *middleness, lf_error *err)
-{
-    lf_voxel voxel;
-    LF_TRY(lf_costs_snap(&tracer->costs, lf_affine_apply(&tracer->to_traced, bead->at),
-                         1.4 * bead->radius / tracer->scale + 0.5, &voxel, err));
-    bead->at = lf_affine_apply(&tracer->from_traced, lf_voxel_position(&tracer->costs, voxel));
-    *middleness = lf_middleness_of(lf_costs_at(&tracer->costs, voxel)->cost[lf_place_in_brick(voxel)]);
-    return LF_OK;
+    return lf_costs_snap(&tracer->costs, lf_affine_apply(&tracer->to_traced, position), out, err);
 }
 
 static lf_status start_front(lf_tracer *tracer, lf_front *front, const lf_vec *sources, int count, lf_error *err)

@@ -32,9 +32,6 @@ lf_status lf_trace_straight(lf_tracer *tracer, lf_vec from, lf_vec to, lf_error 
 /* Searches with no goal. The gate sees the traced image's frame. */
 lf_status lf_trace_outward(lf_tracer *tracer, const lf_vec *from, int count, lf_gate gate, lf_error *err);
 
-/* Moves a bead by a few voxels at most onto the axis of a vessel that is not much wider, and gives the middleness. */
-lf_status lf_tracer_find_ridge(lf_tracer *tracer, lf_bead *bead, double *middleness, lf_error *err);
-
 /* Smooths `path`, which is in the traced image's frame, and brings it into the fitted one's. */
 void lf_tracer_finish_path(lf_tracer *tracer);
 

@@ -89,8 +89,8 @@ typedef struct {
 LF_API lf_grow_options lf_grow_defaults(void);
 
 /* An update that also finds the vessels which lead on from the network, and follows each as far as the image supports
- * it. One point is enough. Each end found becomes an outlet, and each loop two waypoints with their connections. It is
- * one step to undo, and fails or is cancelled as an update is. `options` may be NULL for the defaults. */
+ * it. One point is enough. Each end found becomes an outlet, and each loop three waypoints with their connections. It
+ * is one step to undo, and fails or is cancelled as an update is. `options` may be NULL for the defaults. */
 LF_API lf_status lf_extractor_grow(lf_extractor *extractor, const lf_grow_options *options, lf_error *err);
 
 #define LF_UNDO_DEPTH 64

@@ -340,6 +340,8 @@ static void any_edits_leave_a_sound_network(void)
         for (int round = 0; round < 30; round++) {
             for (int edit = 0; edit <= round % 2; edit++)
                 edit_at_random(&random);
+            if (round % 10 == 4)
+                MUST(lf_extractor_grow(x, NULL, &err));
             update();
         }
         end();

@@ -139,6 +139,8 @@ int run_extraction(extraction *job)
     lf_status status =
         job->grow ? lf_extractor_grow(job->extractor, &job->growth, &err) : lf_extractor_update(job->extractor, &err);
     clear_progress(&job->bar);
+    if (status == LF_ERR_ARGUMENT && !job->grow && job->points->point_count == 1 && !job->added && !job->anchors)
+        return fail("%s: %s, unless you --grow the network from it", source, err.message);
     if (status != LF_OK)
         return status == LF_ERR_ARGUMENT ? fail("%s: %s", source, err.message) : fail("%s", err.message);
     job->results.network = lf_extractor_get_network(job->extractor);
