@@ -37,7 +37,8 @@ static const place X = 1, Y = (place)1 << AXIS_BITS, Z = (place)1 << 2 * AXIS_BI
 
 static lf_vec position_of(const lattice *l, place where)
 {
-    lf_vec indices = lf_xyz((double)(where & (Y - 1)), (double)(where >> AXIS_BITS & (Y - 1)), (double)(where / Z));
+    lf_vec indices =
+        lf_xyz((double)(where & (Y - 1)), (double)(where >> AXIS_BITS & (Y - 1)), (double)(where >> 2 * AXIS_BITS));
     return lf_step(l->origin, indices, l->cell);
 }
 

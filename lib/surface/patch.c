@@ -137,7 +137,7 @@ lf_status lf_patch_create(const lf_piece *pieces, int count, const lf_vec *verti
             least = lf_min(least, ring->radius);
             greatest = lf_max(greatest, ring->radius);
         }
-    for (int attempt = 0, handles = 0; attempt < ATTEMPTS; attempt++) {
+    for (int attempt = 0, handles = 0; attempt < ATTEMPTS && greatest <= LF_MAX_KNOT_RATIO * least; attempt++) {
         double cell = lf_max(CELL * least, greatest / WIDEST_SPAN) * pow(SHRINK, attempt);
         if (!lf_mesh_wrap(mesh, &(lf_solid){pieces, count, true, THINNEST * cell}, cell, (double)attempt / ATTEMPTS))
             return LF_ERR_MEMORY;

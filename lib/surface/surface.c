@@ -157,8 +157,10 @@ static lf_status append_patches(builder *b, lf_error *err)
         if (k->status == LF_ERR_MEMORY)
             return LF_NO_MEMORY(err);
         if (k->status != LF_OK)
-            return LF_FAIL(err, k->status, "the vessels near (%.1f, %.1f, %.1f) are too tangled for a surface", at.x,
-                           at.y, at.z);
+            return LF_FAIL(err, k->status,
+                           "no surface can be made near (%.1f, %.1f, %.1f): the vessels there are too tangled, or "
+                           "their radii differ more than %d-fold",
+                           at.x, at.y, at.z, LF_MAX_KNOT_RATIO);
         vertices += (size_t)k->mesh.vertices.count;
         triangles += (size_t)k->mesh.from.count / 3;
         b->surface->flaws += k->flawed;

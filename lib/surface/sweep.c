@@ -131,8 +131,8 @@ lf_status lf_tubes_sweep(lf_tubes *self, const lf_survey *survey, lf_resolution 
             double edge = edge_for(radius_of(&course->stations[side ? course->station_count - 1 : 0]), resolution);
             more[side] = round(tube->ends[side].extension / (ROW * edge));
         }
-        triangles +=
-            (rows + more[0] + more[1]) * 4 * LF_PI * course->mean_radius / edge_for(course->mean_radius, resolution);
+        double radius = lf_max(course->mean_radius, course->least_radius);
+        triangles += (rows + more[0] + more[1]) * 4 * LF_PI * radius / edge_for(radius, resolution);
         if (!(triangles <= LF_MAX_TRIANGLES))
             return LF_FAIL(err, LF_ERR_ARGUMENT, "the surface would have more than %d million triangles",
                            LF_MAX_TRIANGLES / 1000000);

@@ -46,19 +46,21 @@ static bool stop_extensions(lf_tubes *self, const bool *touched)
     return stopped;
 }
 
-/* Lengthens each end that lies in a knot. Returns whether any does. */
-static bool free_ends(lf_tubes *self)
+/* Lengthens each end that lies in a knot or, if that has been `in_vain`, takes its extension away. Returns whether any
+ * does. */
+static bool free_ends(lf_tubes *self, bool in_vain)
 {
-    bool lengthened = false;
+    bool changed = false;
     for (int i = 0; i < 2 * self->tubes.count; i++) {
-        lf_tube *tube = &self->tubes.at[i / 2];
-        const lf_ring *ring = &self->rings.at[lf_end_ring(tube, i % 2)];
-        if (tube->ends[i % 2].terminal && ring->knot >= 0) {
-            tube->ends[i % 2].extension += ring->core ? 1.2 * ring->radius : 2 * ring->edge;
-            lengthened = true;
+        lf_tube_end *end = &self->tubes.at[i / 2].ends[i % 2];
+        const lf_ring *ring = &self->rings.at[lf_end_ring(&self->tubes.at[i / 2], i % 2)];
+        if (end->terminal && ring->knot >= 0) {
+            end->extension = in_vain ? 0 : end->extension + (ring->core ? 1.2 * ring->radius : 2 * ring->edge);
+            end->shortened |= in_vain;
+            changed = true;
         }
     }
-    return lengthened;
+    return changed;
 }
 
 static double sag_for(const lf_network *network)
@@ -85,7 +87,8 @@ lf_status lf_tubes_create(const lf_network *network, const lf_survey *survey, co
         lf_tubes_tie(self, &contacts);
         LF_EACH (const lf_contact, c, contacts)
             touched.at[c->rings[0]] = touched.at[c->rings[1]] = true;
-        if (round == ROUNDS || !(stop_extensions(self, touched.at) || free_ends(self)))
+        if (round > ROUNDS ||
+            !((round < ROUNDS && stop_extensions(self, touched.at)) || free_ends(self, round == ROUNDS)))
             break;
     }
     free(contacts.at);

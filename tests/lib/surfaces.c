@@ -149,9 +149,8 @@ static void stenosis_keeps_its_width(void)
 }
 
 /* A wandering branch, and `depth` levels of two or three more. No radius is under a tenth of the first. */
-static void sprout(drawing *d, lf_random *random, int from, lf_vec at, lf_vec heading,
-                   double radius, /* NOLINT(misc-no-recursion) */
-                   int depth)
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void sprout(drawing *d, lf_random *random, int from, lf_vec at, lf_vec heading, double radius, int depth)
 {
     for (int steps = (int)lf_uniform(random, 2, 12) + (int)(2 / radius); steps > 0; steps--) {
         lf_vec swerve = lf_random_across(random, heading);
@@ -318,6 +317,16 @@ static void walls_lie_on_the_phantoms(void)
     }
 }
 
+static void a_hopeless_extension_is_taken_back(void)
+{
+    drawing d = {0};
+    tube(&d, lf_xyz(0, 0, 0), lf_xyz(0, 0, 9), 1);
+    tube(&d, lf_xyz(0, 0, 9.1), lf_xyz(0, 0, 19), 1);
+    skin(finish(&d), NULL, 0, 4);
+    REQUIRE(surface->crossings == 1 && surface->buried_ends == 2 && surface->cap_count == 2);
+    AT_MOST(error_of(facts.volume, LF_PI * 19), 0.02);
+}
+
 static void refuses_what_cannot_be_made(void)
 {
     lf_network *network = hairpin(1);
@@ -335,5 +344,5 @@ SUITE(surfaces, TEST(cylinder_and_cone_have_their_size), TEST(ring_is_a_torus), 
       TEST(touching_vessels_stay_two_and_crossing_ones_join), TEST(stenosis_keeps_its_width),
       TEST(random_trees_are_sound), TEST(outlines_are_followed_and_extensions_round_them),
       TEST(caps_are_flat_square_and_extended), TEST(extensions_stop_short_of_other_vessels),
-      TEST(ends_are_freed_from_furcations_or_counted), TEST(walls_lie_on_the_phantoms),
-      TEST(refuses_what_cannot_be_made));
+      TEST(ends_are_freed_from_furcations_or_counted), TEST(a_hopeless_extension_is_taken_back),
+      TEST(walls_lie_on_the_phantoms), TEST(refuses_what_cannot_be_made));
