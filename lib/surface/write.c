@@ -1,5 +1,5 @@
 /* STL, PLY, OBJ and VTP. LPS is RAS turned half round, so the triangles face outward in both. */
-#include "lib/base/array.h"
+
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/vec.h"
@@ -7,6 +7,7 @@
 
 #include <endian.h>
 #include <lumenfit/surface.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -21,12 +22,11 @@ static const char *const frame_names[] = {"RAS", "LPS"};
 /* Room for at most `size` bytes after the text's end, or NULL. The caller moves the end. */
 static char *room_for(lf_text *text, size_t size)
 {
-    char *grown = text->failed ? NULL : lf_alloc_large(text->size + size + 1);
+    char *grown = text->failed ? NULL : realloc(text->at, text->size + size + 1);
     text->failed = !grown;
     if (!grown)
         return NULL;
-    memcpy(grown, text->at, text->size);
-    free(text->at);
+
     *text = (lf_text){grown, text->size, text->size + size + 1, false};
     return grown + text->size;
 }
@@ -113,7 +113,7 @@ static void put_ply(const source *from, lf_text *text)
     text->size = (size_t)(at - text->at);
 }
 
-/* A space and `number` / 10^`decimals`, written backward from `at`. With printf the file takes ten times as long. */
+/* A space and `number` / 10^`decimals`, written backward from `at`. Millions of these are too slow through printf. */
 static char *prepend_number(char *at, int64_t number, int decimals)
 {
     uint64_t rest = (uint64_t)llabs(number);
