@@ -43,20 +43,22 @@ static lf_shape pool(const outlining *o, int station)
     return sum;
 }
 
-/* Of the equal-area circles, as lf_course_sample() does of the network's. */
+/* Of the equal-area circles. A furcation has no outline, so it sets no extreme unless the course has nothing else. */
 static void measure_sizes(lf_course *course)
 {
     const lf_station *first = course->stations, *last = first + course->station_count - 1;
-    course->least_radius = INFINITY;
-    course->greatest_radius = course->mean_radius = course->volume = 0;
+    double least = INFINITY, greatest = 0;
+    course->mean_radius = course->volume = 0;
     for (const lf_station *s = first; s <= last; s++) {
         const double share = (s == first || s == last ? 0.5 : 1) / (double)(last - first),
                      radius = s->section.diameter / 2;
-        course->least_radius = lf_min(course->least_radius, radius);
-        course->greatest_radius = lf_max(course->greatest_radius, radius);
+        least = s->shared ? least : lf_min(least, radius);
+        greatest = s->shared ? greatest : lf_max(greatest, radius);
         course->mean_radius += share * radius;
         course->volume += share * course->length * s->section.area;
     }
+    course->least_radius = lf_min(greatest > 0 ? least : course->least_radius, course->mean_radius);
+    course->greatest_radius = lf_max(greatest > 0 ? greatest : course->greatest_radius, course->mean_radius);
 }
 
 bool lf_course_outline(const lf_optics *optics, lf_course *course)

@@ -59,8 +59,10 @@ lf_status results_survey(results *self, const lf_survey **out, lf_error *err)
 void results_forget(results *self)
 {
     lf_survey_free(self->survey);
+    lf_surface_free(self->surface);
     lf_course_free(self->carotid);
     self->survey = NULL;
+    self->surface = NULL;
     self->carotid = NULL;
 }
 

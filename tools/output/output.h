@@ -21,6 +21,7 @@ typedef struct {
     const char *volume_name, *network_name; /* for tables and the report; each may be NULL */
     const char *command_line;               /* likewise */
     lf_survey *survey;                      /* made when first asked for */
+    lf_surface *surface;                    /* likewise */
     lf_course *carotid;                     /* with the NASCET grades, if those were asked for */
     char note[512];                         /* what the user should know about the last output written, or "" */
 } results;

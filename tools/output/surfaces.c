@@ -26,24 +26,23 @@ static void take_note(results *from, const lf_surface *surface)
     free(note.at);
 }
 
-static lf_status make_surface(results *from, lf_surface **out, lf_error *err)
+static lf_status make_surface(results *from, lf_error *err)
 {
+    if (from->surface)
+        return LF_OK;
     const lf_survey *survey;
     lf_surface_options options = {from->options.extension, from->options.fineness != 0 ? from->options.fineness : 1,
                                   from->options.open};
     LF_TRY(results_survey(from, &survey, err));
-    LF_TRY(lf_surface_create(from->network, survey, &options, out, err));
-    take_note(from, *out);
+    LF_TRY(lf_surface_create(from->network, survey, &options, &from->surface, err));
+    take_note(from, from->surface);
     return LF_OK;
 }
 
 static lf_status write_surface(results *from, lf_surface_format format, const char *path, lf_error *err)
 {
-    lf_surface *surface;
-    LF_TRY(make_surface(from, &surface, err));
-    lf_status status = lf_surface_write(surface, format, LF_SURFACE_RAS, path, err);
-    lf_surface_free(surface);
-    return status;
+    LF_TRY(make_surface(from, err));
+    return lf_surface_write(from->surface, format, LF_SURFACE_RAS, path, err);
 }
 
 static lf_status write_stl(results *from, const char *path, lf_error *err)
@@ -77,14 +76,14 @@ static lf_status write_caps(results *from, const char *path, lf_error *err)
         {.key = "entity"},   {.key = "name"},     {.key = "role"},        {.key = "point"},        {.key = "branch"},
         {.key = "r"},        {.key = "a"},        {.key = "s"},           {.key = "normal_r"},     {.key = "normal_a"},
         {.key = "normal_s"}, {.key = "area_mm2"}, {.key = "diameter_mm"}, {.key = "extension_mm"}, {0}};
-    lf_surface *surface;
-    LF_TRY(make_surface(from, &surface, err));
+    LF_TRY(make_surface(from, err));
+    const lf_surface *surface = from->surface;
     table rows = {.columns = columns};
     for (const lf_cap *cap = surface->caps; cap < surface->caps + surface->cap_count; cap++)
         TABLE_ADD(&rows, NUMBER(cap - surface->caps + 2), WORDS(cap->name), WORDS(cap->inlet ? "inlet" : "outlet"),
                   NUMBER(cap->point), NUMBER(cap->branch), POSITION(cap->centre), POSITION(cap->normal),
                   NUMBER(cap->area), NUMBER(2 * sqrt(cap->area / LF_PI)), NUMBER(cap->extension));
-    lf_surface_free(surface);
+
     return table_save(&rows, path, err);
 }
 
