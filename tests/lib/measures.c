@@ -170,8 +170,8 @@ static void the_commands_print_and_save_tables(void)
     lf_network_free(fork_at(1));
     RUNS("cp drawn.json y.json && lumenfit measure y.json", 0, "130.0");
     RUNS("lumenfit measure y.json drawn.json -o t.CSV && wc -l <t.CSV && cat t.CSV", 0,
-         "7\nnetwork,branch,from,to,length_mm");
-    CONTAINS(read_text("t.CSV"), "\"y.json\",2,\"furcation 30\",\"'=left\",20,20,");
+         "7\nnetwork,branch,from,to,through,length_mm");
+    CONTAINS(read_text("t.CSV"), "\"y.json\",2,\"furcation 30\",\"'=left\",,20,20,");
     RUNS("lumenfit measure y.json --between IN,right -o t.json && cat t.json", 0, "\"length_mm\": 70");
     RUNS("lumenfit measure y.json --angles -o t.csv && tail -1 t.csv", 0, ",2,3,70");
     RUNS("lumenfit measure y.json -b 2 --sections", 0, "12.57");
@@ -183,6 +183,7 @@ static void the_commands_print_and_save_tables(void)
     RUNS("lumenfit measure y.json -o y.xls", 2, ".csv or .json");
     RUNS("lumenfit measure y.json missing.json -o never.csv; test -e never.csv", 1, "missing.json");
     lf_survey_free(profile(0, -0.5, -0.4));
+    RUNS("lumenfit measure drawn.json", 0, "healthy  100.00");
     RUNS("lumenfit stenosis drawn.json", 0, "stenosis          50      75");
     RUNS("lumenfit stenosis drawn.json --reference healthy", 0, "stenosis          63");
 }

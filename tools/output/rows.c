@@ -10,6 +10,7 @@ const column course_columns[] = {{"network", NULL, 0},
                                  {"branch", "branch", 0},
                                  {"from", "from", 0},
                                  {"to", "to", 0},
+                                 {"through", "through", 0},
                                  {"length_mm", "length", 2},
                                  {"distance_mm", "distance", 2},
                                  {"tortuosity", "L/D-1", 3},
@@ -70,15 +71,35 @@ const column angle_columns[] = {{"network", NULL, 0},
                                 {"angle_degrees", "angle", 1},
                                 {0}};
 
+/* The labels of the points that lie along a branch, which is how a user names it. */
+static void list_marks(const lf_network *network, uint32_t id, const lf_course *course, lf_text *out)
+{
+    lf_text_put(out, "");
+    for (const lf_branch *b = network->branches; b < network->branches + network->branch_count; b++) {
+        const lf_edge *edges = &network->edges[b->first_edge];
+        const bool whole = b->id == id && edges[0].from == course->from && edges[b->edge_count - 1].to == course->to;
+        for (uint32_t e = 1; whole && e < b->edge_count; e++) {
+            const uint32_t mark = network->vertices[edges[e].from].point;
+            const lf_point *point = mark ? lf_network_find_point(network, mark) : NULL;
+            if (point && point->label[0])
+                lf_text_print(out, "%s%s", out->size ? "; " : "", point->label);
+        }
+    }
+}
+
 void add_course_row(table *rows, const results *from, const lf_course *c)
 {
     const uint32_t branch = c->stations[0].branch;
     const place_name start = vertex_name(from->network, c->from), end = vertex_name(from->network, c->to);
+    lf_text marks = {0};
+    list_marks(from->network, branch, c, &marks);
+    rows->failed |= marks.failed;
     TABLE_ADD(rows, WORDS(results_name(from)),
               NUMBER(branch == c->stations[c->station_count - 1].branch ? branch : (double)NAN), WORDS(start.text),
-              WORDS(end.text), NUMBER(c->length), NUMBER(c->distance), NUMBER(c->tortuosity), NUMBER(c->curvature),
-              NUMBER(c->torsion), NUMBER(c->mean_radius), NUMBER(c->least_radius), NUMBER(c->greatest_radius),
-              NUMBER(c->volume));
+              WORDS(end.text), WORDS(marks.at), NUMBER(c->length), NUMBER(c->distance), NUMBER(c->tortuosity),
+              NUMBER(c->curvature), NUMBER(c->torsion), NUMBER(c->mean_radius), NUMBER(c->least_radius),
+              NUMBER(c->greatest_radius), NUMBER(c->volume));
+    free(marks.at);
 }
 
 void add_section_rows(table *rows, const results *from, const lf_course *course)
