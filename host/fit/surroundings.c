@@ -2,6 +2,9 @@
  * its own background, and its voxels count the less the more that differs from the usual. */
 #include "host/fit/disc.h"
 
+#define CALCIUM 1.35 /* times the lumen */
+#define BLIND 1000   /* a doubt that leaves a direction no say */
+
 void lf_guess_greys(const lf_image *image, lf_graph *graph)
 {
     for (int n = 0; n < graph->nodes.count; n++) {
@@ -23,13 +26,33 @@ static double beyond_noise(double difference, double noise)
     return difference * lf_max(1 - lf_square(noise / (fabs(difference) + 1e-12)), 0);
 }
 
+/* Calcium on the wall spreads its glare into the lumen, and the tracing takes the two for one vessel. Then only the
+ * darker half of the directions says where the wall is. */
+static void doubt_glare(const lf_image *image, const lf_tube *tube, double lumen, const double near[LF_SECTORS],
+                        lf_line *line)
+{
+    double glare[LF_SECTORS], wall[LF_SECTORS], most = 0;
+    lf_probe_ring(image, tube, 0, -0.35, glare);
+    for (int s = 0; s < LF_SECTORS; s++)
+        most = lf_max(most, lf_max(glare[s], near[s]));
+    if (most < CALCIUM * lumen + 2 * image->noise)
+        return;
+    lf_probe_ring(image, tube, 0, 0, wall);
+    for (int s = 0; s < LF_SECTORS; s++)
+        glare[s] = lf_max(lf_max(glare[s], wall[s]), near[s]);
+    double usual = lf_sector_median(glare);
+    for (int s = 0; s < LF_SECTORS; s++)
+        line->doubt[s] = glare[s] > lf_max(usual, lumen) ? BLIND : line->doubt[s];
+}
+
 void lf_survey_surroundings(lf_fit *fit, bool placed)
 {
     const lf_image *image = &fit->scan->image;
     double gap = lf_max(1.7 * fit->learnt->blur, 1);
     for (int l = 0; l < fit->frames.count; l++) {
         const lf_frame *frame = &fit->frames.at[l];
-        lf_tube tube = lf_tube_of(fit->graph, &fit->graph->links.at[frame->link]);
+        const lf_link *link = &fit->graph->links.at[frame->link];
+        lf_tube tube = lf_tube_of(fit->graph, link);
         tube.across[0] = frame->across[0];
         tube.across[1] = frame->across[1];
         double near[LF_SECTORS], far[LF_SECTORS];
@@ -44,5 +67,7 @@ void lf_survey_surroundings(lf_fit *fit, bool placed)
             fit->lines.at[l].offset[s] = placed ? (float)offset : 0;
             fit->lines.at[l].doubt[s] = (float)(fabs(offset) / fit->learnt->noise);
         }
+        const lf_node *nodes = fit->graph->nodes.at;
+        doubt_glare(image, &tube, (nodes[link->from].lumen + nodes[link->to].lumen) / 2, near, &fit->lines.at[l]);
     }
 }
