@@ -108,28 +108,27 @@ static double clearance(const junction *j, lf_bead bead)
     return least;
 }
 
-/* Follows a ridge to well past the furcation. It is a neighbour's if it lasts, and comes by the parent without entering
- * it. `nearest` receives it as it was beside the furcation, and is `lost` if it is no neighbour's. */
+/* Follows a ridge to well past the furcation. It is a neighbour's if it lasts most of the way, and comes by the parent without entering it. `nearest` receives it as it was beside the furcation, and is `lost` if it is no neighbour's. */
 static lf_status follow_back(const lf_route *r, const junction *j, lf_ridge ridge, lf_ridge *nearest, lf_error *err)
 {
     double length = lf_distance(ridge.bead.at, j->fork.at) + 4 * (j->fork.radius + ridge.bead.radius) + 6,
            least = INFINITY;
     int steps = (int)ceil(length / lf_ridge_stride(&ridge));
     *nearest = ridge;
-    for (int s = 0; s < steps && !ridge.lost; s++) {
-        lf_vec last = ridge.bead.at, ahead = lf_step(last, ridge.heading, lf_ridge_stride(&ridge));
-        if (2 * s > steps && !lf_volume_contains(r->image->volume, lf_affine_apply(&r->image->grid_to_world, ahead)))
-            break;
+    bool entered = false;
+    int s = 0;
+    for (; s < steps && !ridge.lost && !entered; s++) {
+        lf_vec last = ridge.bead.at;
         LF_TRY(lf_ridge_advance(r->tracer, &ridge, err));
         least = lf_min(least, clearance(j, ridge.bead));
-        ridge.lost |= least < INSIDE || clearance(j, (lf_bead){ridge.bead.at, 0}) < 1;
+        entered = least < INSIDE || clearance(j, (lf_bead){ridge.bead.at, 0}) < 1;
         lf_vec near = lf_between(last, ridge.bead.at, lf_nearest_on_segment(j->fork.at, last, ridge.bead.at));
         if (lf_distance(near, j->fork.at) < lf_distance(nearest->bead.at, j->fork.at)) {
             *nearest = ridge;
             nearest->bead.at = near;
         }
     }
-    nearest->lost = ridge.lost || least > BESIDE;
+    nearest->lost = entered || s < 0.7 * steps || least > BESIDE;
     return LF_OK;
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     double core;
     double contrast;  /* over what surrounds it, or 0 if that does not enclose it */
     double texture;   /* how much the surroundings vary */
-    double brightest; /* of the core and what touches it */
+    double brightest; /* of the core and, since a thin one may owe its grey value to that, of what touches it */
     bool resolved;
 } section;
 
@@ -38,10 +38,10 @@ static section cut_across(const lf_image *image, lf_bead bead, lf_vec heading)
     section s = {.resolved = bead.radius > RESOLVED * sqrt(lf_image_stretch(image, u) * lf_image_stretch(image, v))};
     tube.radius[0] = tube.radius[1] = 0.7 * bead.radius;
     lf_probe_core(image, &tube, &s.core);
-    s.brightest = s.core;
+    s.brightest = lf_max(s.core, lf_image_at(image, bead.at));
     double usual = lf_sector_median(far);
     for (int k = 0; k < LF_SECTORS; k++) {
-        s.brightest = lf_max(s.brightest, ring[k]);
+        s.brightest = s.resolved ? s.brightest : lf_max(s.brightest, ring[k]);
         ring[k] = lf_min(ring[k], far[k]);
         far[k] = fabs(far[k] - usual);
     }
@@ -86,8 +86,7 @@ lf_look lf_next_look(const lf_image *image, const lf_look *last, lf_bead bead, l
     lf_look look = *last;
     look.length = length;
     look.texture = lf_mix(last->texture, s.texture, lf_min(step / TEXTURE_MEMORY, 1));
-    /* Something thin on the edge of bone may owe its grey value to it. */
-    look.glare = last->shown < LEAST_SHOWN ? 0 : ((s.resolved ? s.core : s.brightest) - 2 * noise) / last->lumen;
+    look.glare = last->shown < LEAST_SHOWN ? 0 : (s.brightest - 2 * noise) / last->lumen;
     double needed =
         lf_max(lf_clamp(OVER_TEXTURE * look.texture / last->lumen, LEAST_CONTRAST, PLAIN_CONTRAST) * last->lumen,
                OVER_NOISE * noise);
