@@ -35,7 +35,8 @@ static lf_status follow_lead(const lf_route *r, const lead *l, lf_place *met, lf
         lf_ridge straight = ridge;
         straight.bead.at = lf_step(last, ridge.heading, lf_ridge_stride(&ridge));
         LF_TRY(lf_ridge_advance(r->tracer, &ridge, err));
-        if (ridge.lost) /* as it is at the mouth of a wider vessel */
+        /* A ridge is lost at the mouth of a wider vessel, where the lumen goes on. */
+ if (ridge.lost && stays_in_lumen(r->image, l, last, straight.bead.at))
             ridge = straight;
         if (!stays_in_lumen(r->image, l, last, ridge.bead.at))
             break;
