@@ -86,7 +86,9 @@ lf_look lf_next_look(const lf_image *image, const lf_look *last, lf_bead bead, l
     lf_look look = *last;
     look.length = length;
     look.texture = lf_mix(last->texture, s.texture, lf_min(step / TEXTURE_MEMORY, 1));
-    look.glare = last->shown < LEAST_SHOWN ? 0 : (s.brightest - 2 * noise) / last->lumen;
+    /* Blur and slow flow dim even a resolved vessel somewhat, so a wider one may be brighter. */
+    double expected = last->lumen * lf_clamp(sqrt(bead.radius / last->width), 1, 1.5);
+    look.glare = last->shown < LEAST_SHOWN ? 0 : (s.brightest - 2 * noise) / expected;
     double needed =
         lf_max(lf_clamp(OVER_TEXTURE * look.texture / last->lumen, LEAST_CONTRAST, PLAIN_CONTRAST) * last->lumen,
                OVER_NOISE * noise);

@@ -25,9 +25,9 @@ static bool stays_in_lumen(const lf_image *image, const lead *l, lf_vec from, lf
  * runs into, whose `link` is -1 if there is none. */
 static lf_status follow_lead(const lf_route *r, const lead *l, lf_place *met, lf_error *err)
 {
-    const lf_node *end = &r->graph->nodes.at[l->end];
+    const lf_node *end = &r->graph->nodes.at[l->end]; /* its last voxel or two may hook to one side */
     lf_ridge ridge = {.bead = {end->at, end->radius},
-                      .heading = lf_unit(lf_sub(end->at, lf_graph_along(r->graph, l->end, 0, end->radius + 3)))};
+                      .heading = lf_unit(lf_sub(lf_graph_along(r->graph, l->end, 0, 1.5), lf_graph_along(r->graph, l->end, 0, end->radius + 5)))};
     met->link = -1;
     l->path->count = 0;
     while (lf_distance(ridge.bead.at, end->at) < 6 * end->radius + 10 && l->path->count < 20) {
