@@ -35,13 +35,13 @@ static const lf_look *look_along(lf_flood *flood, int last, int lag)
     for (int i = flood->way.count - 1; i >= lag; i--) {
         lf_visit *visit = &visits[flood->way.at[i]];
         const lf_look *before = &flood->looks.at[look];
- if (visit->length - before->length >= lf_max(1.5, 0.6 * lf_min(visit->radius, before->width))) {
+        if (visit->length - before->length >= lf_max(1.5, 0.6 * lf_min(visit->radius, before->width))) {
             int span = 2 + (int)(visit->radius / 2), behind = flood->way.at[i];
             for (int n = 0; n < span && visits[behind].parent >= 0; n++)
                 behind = visits[behind].parent;
             lf_vec heading = lf_unit(lf_sub(visits[flood->way.at[lf_imax(i - span, 0)]].at, visits[behind].at));
-            lf_look next = lf_next_look(image_of(flood), before, (lf_bead){visit->at, visit->radius},
-                                        heading, visit->length, visit->ridge > 0);
+            lf_look next = lf_next_look(image_of(flood), before, (lf_bead){visit->at, visit->radius}, heading,
+                                        visit->length, visit->ridge > 0);
             if (!LF_PUSH(flood->looks, next))
                 return NULL;
             look = flood->looks.count - 1;
@@ -109,7 +109,9 @@ static bool admit(void *context, const lf_arrival *arrival)
                       .leeway = (float)(arrival->bead.radius + 2)};
     if (visit.parent < 0) {
         visit.look = flood->looks.count;
+        visit.leeway += (float)flood->off_axis;
         flood->looks.at[flood->looks.count++] = lf_first_look(image, arrival->bead);
+        flood->looks.at[visit.look].trust += 2 * flood->off_axis;
     } else {
         if (!may_follow(flood, &flood->visits.at[visit.parent], &visit))
             return false;

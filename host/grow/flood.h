@@ -16,10 +16,11 @@ typedef struct {
     bool covered;        /* it lies in a vessel of the graph */
 } lf_visit;
 
-/* Set the first two fields, and zero the rest. */
+/* Set the first three fields, and zero the rest. */
 typedef struct {
     lf_tracer *tracer;
-    double reach; /* the greatest length of a way */
+    double reach;    /* the greatest length of a way */
+    double off_axis; /* how far from its vessel's axis a source may be, where the tracing cannot tell the radius */
     LF_ARRAY(lf_visit) visits;
     LF_ARRAY(lf_look) looks;
     lf_ints by_voxel; /* for each voxel of the costs' slots, its last visit plus one */

@@ -145,7 +145,9 @@ lf_status lf_sprout(const lf_route *r, double reach, lf_error *err)
     sources.at[0] = lf_click_of(r, r->wanted->points.at);
     for (int n = 0; n < r->graph->nodes.count; n++)
         sources.at[n] = r->graph->nodes.at[n].at;
-    lf_flood flood = {.tracer = r->tracer, .reach = reach / r->tracer->scale};
+    lf_flood flood = {.tracer = r->tracer,
+                      .reach = reach / r->tracer->scale,
+                      .off_axis = r->graph->nodes.count ? 0 : r->tracer->costs.scan->image.widest};
     lf_status status = lf_flood_run(&flood, sources.at, sources.count, err);
     if (status == LF_OK)
         status = harvest(r, &flood, err);
