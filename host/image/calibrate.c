@@ -124,6 +124,13 @@ static void measure_shells(const lf_image *image, lf_vec click, const lf_vec dir
     }
 }
 
+/* Inside a wide lumen the spheres level off too. The grey values at the click then stray from that level both ways
+ * alike. */
+static bool is_mottle(const look *seen, double drop, double deepest)
+{
+    return drop < 0.4 * deepest && drop < 0.6 * (seen->brightest - seen->darkest);
+}
+
 static reading read_as(const look *seen, double sign, double noise)
 {
     reading found = {sign > 0 ? seen->brightest : seen->darkest, seen->shell[6], 0};
@@ -133,8 +140,8 @@ static reading read_as(const look *seen, double sign, double noise)
         deepest = lf_max(deepest, drop[s]);
     }
     for (int s = 0; s + 2 < SHELLS; s++)
-        if (drop[s] > lf_max(0.2 * deepest, 1.3 * noise) && drop[s + 1] < 1.15 * drop[s] &&
-            drop[s + 2] < 1.25 * drop[s]) {
+        if (drop[s] > lf_max(0.2 * deepest, 1.3 * noise) && !is_mottle(seen, drop[s + 2], deepest) &&
+            drop[s + 1] < 1.15 * drop[s] && drop[s + 2] < 1.25 * drop[s]) {
             int wall = 0;
             while (wall < s && drop[wall] < 0.5 * drop[s])
                 wall++;
