@@ -95,7 +95,7 @@ static bool lay_path(const lf_flood *flood, int tip)
     const lf_visit *visits = flood->visits.at;
     lf_path *path = &flood->tracer->path;
     int count = 0;
-    for (int v = tip, inside = 0; v >= 0 && inside < 4 * visits[v].radius + 40; v = visits[v].parent, count++)
+    for (int v = tip, inside = 0; v >= 0 && inside < 4.0 * visits[v].radius + 40; v = visits[v].parent, count++)
         inside = visits[v].covered ? inside + 1 : 0;
     if (!LF_RESIZE(*path, count))
         return false;

@@ -79,6 +79,9 @@ static void trim_chain(lf_graph *graph, lf_chain chain, double min_radius)
     int kept = chain.count;
     while (kept && nodes[links[kept - 1].to].radius < min_radius)
         kept--;
+    /* The search goes on into the rounded tip of a vessel, which is no place for an outlet. */
+    if (kept > 2 && nodes[links[kept - 1].to].radius < 0.82 * nodes[links[kept - 1].from].radius)
+        kept--;
     if (kept && is_stub(graph, chain, kept))
         kept = 0;
     for (int l = chain.count - 1; l >= kept && lf_is_grown(graph, chain.first + l) && !nodes[links[l].to].point; l--)

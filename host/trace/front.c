@@ -242,9 +242,10 @@ static bool passes_gate(const search *s, const lf_front_brick *brick, int place)
     return s->gate.admit(s->gate.context, &arrival);
 }
 
+/* `other` is NULL for a front that has no goal. */
 static lf_status take_turn(lf_front *front, const lf_front *other, search *s, lf_error *err)
 {
-    for (int n = 0; n < TURN && horizon(front) + horizon(other) < s->best; n++) {
+    for (int n = 0; n < TURN && horizon(front) + (other ? horizon(other) : 0) < s->best; n++) {
         if (front->held.count && (!front->heap.count || distance_of(front->heap.at[0]) > front->patience))
             LF_TRY(release_held(front, s->costs, err));
         if (!LF_RESERVE(front->heap, front->heap.count + 27) || !LF_RESERVE(front->held, front->held.count + 1))
@@ -254,7 +255,8 @@ static lf_status take_turn(lf_front *front, const lf_front *other, search *s, lf
         int voxel = (int)(entry % LF_BRICK_VOXELS);
         if (distance_of(entry) > brick->distance[voxel] || (s->gate.admit && !passes_gate(s, brick, voxel)))
             continue;
-        note_meeting(s, other, brick, voxel);
+        if (other)
+            note_meeting(s, other, brick, voxel);
         front->expanded++;
         if (expand(front, s, brick, voxel)) {
             float patience = distance_of(entry) + PATIENCE * brick->costs->cost[voxel];
@@ -335,9 +337,8 @@ lf_status lf_front_spread(lf_front *front, lf_costs *costs, lf_gate gate, lf_err
 {
     search s = start_search(costs);
     s.gate = gate;
-    const lf_front still = {.heap = {(uint64_t[]){0}, 1, 1}}; /* a partner that is never met */
     for (int turn = 1; horizon(front) < INFINITY; turn++) {
-        LF_TRY(take_turn(front, &still, &s, err));
+        LF_TRY(take_turn(front, NULL, &s, err));
         if (turn % 16 == 0)
             LF_TRY(lf_job_report(costs->job, "growing", 0, err));
     }

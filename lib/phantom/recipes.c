@@ -312,7 +312,7 @@ static void draw_carotid(lf_scene *scene)
     want_outlet(scene, internal, 6);
     want_outlet(scene, external, 6);
     const char *const labels[] = {"CCA", "ICA", "ECA"};
-    for (int p = 0; p < scene->clicks.points.count; p++)
+    for (int p = 0; p < lf_imin(scene->clicks.points.count, LF_COUNT(labels)); p++)
         snprintf(scene->clicks.points.at[p].label, LF_LABEL_SIZE, "%s", labels[p]);
 }
 

@@ -1,5 +1,6 @@
 /* Whole extractions against the phantoms' truth. Limits are about 1.5 times what is measured. */
 #include "tests/helpers.h"
+#include "tests/lesion.h"
 
 static void expect_kind(const char *kind, lf_phantom_options imaging, const lf_options *options, double centre,
                         double radius)
@@ -169,7 +170,24 @@ static void the_papers_bounds_hold(void)
     lf_phantom_free(&phantom);
 }
 
-SUITE(fits, TEST(trees_loops_and_rings_are_fitted), TEST(a_stent_graft_is_fitted),
+static void a_sheet_of_calcium_is_no_lumen(void)
+{
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        lesion shape = lesion_defaults(seed);
+        shape.narrowest[0] = shape.narrowest[1] = 1.25;
+        shape.crescent = 2;
+        lesion_study study;
+        MUST(study_lesion(&shape, opencl(), &study, &err));
+        const lf_network *network = lf_extractor_get_network(study.extractor);
+        double least = INFINITY;
+        for (size_t v = 0; v < network->vertex_count; v++)
+            least = lf_min(least, network->vertices[v].radius);
+        AT_MOST(fabs(least - 1.25), 0.2);
+        free_study(&study);
+    }
+}
+
+SUITE(fits, TEST(a_sheet_of_calcium_is_no_lumen), TEST(trees_loops_and_rings_are_fitted), TEST(a_stent_graft_is_fitted),
       TEST(noise_free_noisy_and_thick_slices_are_fitted), TEST(a_fading_lumen_keeps_its_radius),
       TEST(a_thin_branch_leaves_a_wide_trunk), TEST(ends_keep_their_place_and_slide_to_the_centre),
       TEST(the_blur_and_the_grey_values_are_learnt), TEST(the_paper_model_reaches_the_papers_results),

@@ -107,6 +107,28 @@ static void nothing_grows_in_noise(void)
     end();
 }
 
+/* The click is on a bright spot, half way from the axis to the wall. */
+static void a_mottled_lumen_is_one_vessel(void)
+{
+    enum { SIDE = 64 };
+    static float voxels[SIDE * SIDE * SIDE];
+    for (int v = 0; v < LF_COUNT(voxels); v++) {
+        int i = v % SIDE - SIDE / 2, j = v / SIDE % SIDE - SIDE / 2, k = v / SIDE / SIDE - SIDE / 2;
+        double spots = 0.45 * sin(1.1 * (i - 6)) * cos(1.1 * j) * exp(-(lf_square(i - 6) + j * j + k * k) / 12);
+        voxels[v] = (float)(lf_clamp(12.5 - hypot(i, j), 0, 1) + spots);
+    }
+    lf_volume *volume;
+    MUST(lf_volume_wrap(&(lf_volume_layout){{SIDE, SIDE, SIDE}, LF_FLOAT32, {{1}, {0, 1}, {0, 0, 1}}, 0, 0}, voxels,
+                        &volume, &err));
+    MUST(lf_extractor_create(volume, opencl(), NULL, &x, &err));
+    MUST(lf_extractor_add_point(x, (double[]){38, 32, 32}, LF_INLET, NULL, NULL, &err));
+    const lf_network *network = grow(NULL);
+    AT_MOST(fabs(network->imaging.background), 0.05);
+    AT_MOST(fabs(vertex_of(network, 1)->radius - 12), 0.5);
+    lf_extractor_free(x);
+    lf_volume_free(volume);
+}
+
 static void the_bounds_hold(void)
 {
     begin("small-tree", 1, 1, NULL);
@@ -218,6 +240,6 @@ static void the_command_grows(void)
 
 SUITE(growing, TEST(trees_and_loops_are_found), TEST(a_touching_vessel_is_left),
       TEST(bone_veins_chambers_and_sacs_are_left), TEST(a_narrowing_is_passed_and_an_occlusion_is_not),
-      TEST(nothing_grows_in_noise), TEST(the_bounds_hold), TEST(given_points_are_kept_and_passed),
-      TEST(a_grown_network_is_an_ordinary_one), TEST(a_grown_branch_can_be_pruned),
-      TEST(growing_is_one_step_and_can_be_cancelled), TEST(the_command_grows));
+      TEST(nothing_grows_in_noise), TEST(a_mottled_lumen_is_one_vessel), TEST(the_bounds_hold),
+      TEST(given_points_are_kept_and_passed), TEST(a_grown_network_is_an_ordinary_one),
+      TEST(a_grown_branch_can_be_pruned), TEST(growing_is_one_step_and_can_be_cancelled), TEST(the_command_grows));

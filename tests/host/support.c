@@ -1,5 +1,6 @@
 /* Where the image shows no vessel, the result says so. */
 #include "tests/helpers.h"
+#include "tests/lesion.h"
 
 static lf_vec thinnest_place(const lf_network *network)
 {
@@ -159,6 +160,19 @@ static void a_radius_under_the_blur_is_marked(void)
     lf_phantom_free(&phantom);
 }
 
-SUITE(support, TEST(an_occlusion_is_found_and_placed), TEST(a_click_in_the_background_is_found),
-      TEST(noise_and_separate_vessels_have_no_support), TEST(a_search_through_much_background_is_cut_short),
-      TEST(a_vessel_may_leave_the_volume), TEST(a_radius_under_the_blur_is_marked));
+static void fat_beside_muscle_is_no_texture(void)
+{
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        lesion shape = lesion_defaults(seed);
+        shape.fat = true;
+        lesion_study study;
+        MUST(study_lesion(&shape, opencl(), &study, &err));
+        CU_ASSERT(lf_extractor_get_network(study.extractor)->gap_count == 0);
+        free_study(&study);
+    }
+}
+
+SUITE(support, TEST(fat_beside_muscle_is_no_texture), TEST(an_occlusion_is_found_and_placed),
+      TEST(a_click_in_the_background_is_found), TEST(noise_and_separate_vessels_have_no_support),
+      TEST(a_search_through_much_background_is_cut_short), TEST(a_vessel_may_leave_the_volume),
+      TEST(a_radius_under_the_blur_is_marked));
