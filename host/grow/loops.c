@@ -27,7 +27,8 @@ static lf_status follow_lead(const lf_route *r, const lead *l, lf_place *met, lf
 {
     const lf_node *end = &r->graph->nodes.at[l->end]; /* its last voxel or two may hook to one side */
     lf_ridge ridge = {.bead = {end->at, end->radius},
-                      .heading = lf_unit(lf_sub(lf_graph_along(r->graph, l->end, 0, 1.5), lf_graph_along(r->graph, l->end, 0, end->radius + 5)))};
+                      .heading = lf_unit(lf_sub(lf_graph_along(r->graph, l->end, 0, 1.5),
+                                                lf_graph_along(r->graph, l->end, 0, end->radius + 5)))};
     met->link = -1;
     l->path->count = 0;
     while (lf_distance(ridge.bead.at, end->at) < 6 * end->radius + 10 && l->path->count < 20) {
@@ -36,7 +37,7 @@ static lf_status follow_lead(const lf_route *r, const lead *l, lf_place *met, lf
         straight.bead.at = lf_step(last, ridge.heading, lf_ridge_stride(&ridge));
         LF_TRY(lf_ridge_advance(r->tracer, &ridge, err));
         /* A ridge is lost at the mouth of a wider vessel, where the lumen goes on. */
- if (ridge.lost && stays_in_lumen(r->image, l, last, straight.bead.at))
+        if (ridge.lost && stays_in_lumen(r->image, l, last, straight.bead.at))
             ridge = straight;
         if (!stays_in_lumen(r->image, l, last, ridge.bead.at))
             break;

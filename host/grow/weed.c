@@ -51,14 +51,12 @@ static bool stands_clear(lf_graph *graph, lf_chain chain, int kept, double own)
 }
 
 /* A side branch is a stub if it is short and keeps close to other vessels. The measure is the thinnest vessel at its
- * furcation, since a trunk that goes on past a twig is no stub. What lies behind an inlet needs only a length. */
+ * furcation, since a trunk that goes on past a twig is no stub. The vessel behind an inlet needs only a length. */
 static bool is_stub(lf_graph *graph, lf_chain chain, int kept)
 {
     const lf_link *links = &graph->links.at[chain.first];
     int base = links[0].from;
     double length = chain_length(graph, (lf_chain){chain.first, kept}), parent = INFINITY;
-    if (lf_degree(graph, base) <= 2)
-        return length < graph->nodes.at[base].radius + 2;
     double own = graph->nodes.at[links[(kept - 1) * 2 / 3].to].radius;
     bool sac = true; /* it is wider than all that it meets */
     for (int k = 0; k < lf_degree(graph, base); k++)
@@ -67,6 +65,8 @@ static bool is_stub(lf_graph *graph, lf_chain chain, int kept)
             parent = lf_min(parent, radius);
             sac &= own > 1.25 * radius;
         }
+    if (lf_degree(graph, base) == 1 || (lf_degree(graph, base) == 2 && own > parent / 2))
+        return length < graph->nodes.at[base].radius + 2;
     own = lf_max(sac ? own : lf_min(own, parent), 1.3);
     return length < parent + 2 * own + 2 || (length < 6 * (parent + own) && !stands_clear(graph, chain, kept, own));
 }
