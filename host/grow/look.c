@@ -74,7 +74,8 @@ lf_look lf_first_look(const lf_image *image, lf_bead bead)
 static bool is_foreign(const section *s, double radius, const lf_look *look, double noise)
 {
     double dimmest = look->crossed_wall && radius > look->width ? DIMMEST_BEYOND_WALL : DIMMEST;
-    return look->glare > LF_BONE_GLARE || (look->crossed_bone && radius > 1.6 * look->width) ||
+    return look->glare > LF_BONE_GLARE ||
+           (look->crossed_bone && (look->glare > LF_NEAR_BONE_GLARE || radius > 1.6 * look->width)) ||
            (s->resolved && look->shown >= LEAST_SHOWN && s->core + noise < dimmest * look->lumen);
 }
 

@@ -5,6 +5,7 @@
 #include "host/trace/front.h"
 
 #define LF_BONE_GLARE 1.6
+#define LF_NEAR_BONE_GLARE 1.1 /* is taken for bone's too, once some has been seen */
 
 /* What the sections along a way have shown so far. */
 typedef struct {

@@ -6,7 +6,6 @@
 
 #define PLAIN_RIDGE 0.15 /* more makes a way no better */
 #define LEAST_GAIN 4     /* of a strand that is worth a look */
-#define NEAR_BONE 1.1    /* a glare that is taken for bone's, in a scan that has some */
 
 /* What a length counts against a strand, where a vessel's counts one for it. */
 #define NO_VESSEL 1.5
@@ -77,7 +76,7 @@ static int find_tip(const lf_flood *flood, int end)
     for (int v = end; !visits[v].covered && visits[v].parent >= 0; v = visits[v].parent) {
         double step = visits[v].length - visits[visits[v].parent].length;
         const lf_look *look = &flood->looks.at[visits[v].look];
-        bool bone = flood->has_bone && look->glare > NEAR_BONE, vessel = look->vessel && !bone;
+        bool bone = flood->has_bone && look->glare > LF_NEAR_BONE_GLARE, vessel = look->vessel && !bone;
         balance += vessel ? step : bone ? -BONE * step : -NO_VESSEL * step;
         length += vessel ? step : 0;
         widths += vessel ? step * visits[v].radius : 0;
