@@ -4,6 +4,7 @@
 
 #define ENCLOSED 0.65 /* the share of its contrast that a vessel keeps in its worst direction */
 #define RESOLVED 2    /* voxels of radius, from which the core shows the lumen's own grey value */
+#define WIDE 4        /* the radius from which blur no longer dims it */
 #define LEAST_SHOWN 5 /* the length of such vessel before that value is relied on */
 
 /* The contrast that a section needs. Texture counts up to a point, since fat beside muscle is no reason for doubt. */
@@ -88,7 +89,7 @@ lf_look lf_next_look(const lf_image *image, const lf_look *last, lf_bead bead, l
     look.length = length;
     look.texture = lf_mix(last->texture, s.texture, lf_min(step / TEXTURE_MEMORY, 1));
     /* Blur and slow flow dim even a resolved vessel somewhat, so a wider one may be brighter. */
-    double expected = last->lumen * lf_clamp(sqrt(bead.radius / last->width), 1, 1.5);
+    double expected = last->lumen * lf_clamp(sqrt(bead.radius / last->width), 1, last->width > WIDE ? 1 : 1.5);
     look.glare = last->shown < LEAST_SHOWN ? 0 : (s.brightest - 2 * noise) / expected;
     double needed =
         lf_max(lf_clamp(OVER_TEXTURE * look.texture / last->lumen, LEAST_CONTRAST, PLAIN_CONTRAST) * last->lumen,
