@@ -8,8 +8,9 @@
 
 static void bench_input(const settings *s, const input *in)
 {
-    if (!s->only_outputs) bench_library(s, in, bench_command(s, in));
-bench_outputs(s, in);
+    if (!s->only_outputs)
+        bench_library(s, in, bench_command(s, in));
+    bench_outputs(s, in);
 }
 
 static void bench_phantom(const settings *s, const char *kind, int seed)
@@ -35,7 +36,8 @@ static void bench_all(const settings *s, const char **files, int seed)
     static const char *const kinds[] = {"small-tree", "carotid", "tree", "large-tree"};
     for (size_t k = 0; !files && k < sizeof kinds / sizeof *kinds; k++)
         bench_phantom(s, kinds[k], seed);
-    if (!files && !s->only_outputs) bench_scaling(s);
+    if (!files && !s->only_outputs)
+        bench_scaling(s);
     for (; files && files[0] && files[1]; files += 2) {
         input in = {.name = files[0]};
         snprintf(in.volume, sizeof in.volume, "%s", files[0]);
@@ -57,7 +59,7 @@ int main(int argc, const char **argv)
          "N"},
         {"seed", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &seed, 0, "for the phantoms", "N"},
         {"outputs", 0, POPT_ARG_NONE, &s.only_outputs, 0, "time only what is made from a network", NULL},
-{"vmtk", 0, POPT_ARG_STRING, &s.vmtk, 0, "a Python that has VMTK, to time it too", "PYTHON"},
+        {"vmtk", 0, POPT_ARG_STRING, &s.vmtk, 0, "a Python that has VMTK, to time it too", "PYTHON"},
         {"command", 0, POPT_ARG_STRING, &s.command, 0, "the lumenfit to time (default: this build's)", "PATH"},
         {"json", 0, POPT_ARG_STRING, &json, 0, "also write the figures here", "FILE"},
         POPT_AUTOHELP POPT_TABLEEND};

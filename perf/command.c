@@ -71,7 +71,7 @@ double bench_command(const settings *s, const input *in)
            "ms");
     record(in->name, "command, reference back end",
            1e3 * time_command(s, (const char *[]){s->command, "extract", in->volume, in->points, "-o", again, "-d",
-                                                 "reference", NULL}),
+                                                  "reference", NULL}),
            "ms");
     double gzip = time_command(s, (const char *[]){"gzip", "-dc", in->volume, NULL});
     if (gzip > 0) {

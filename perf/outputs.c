@@ -48,7 +48,9 @@ static void bench_comparisons(const input *in, const results *from, double updat
     check(lf_compare_paths(from->network, from->network, &comparison, &err), &err);
     record_beside(in, "library: compare two networks", "", lf_now() - start, update);
     for (int m = 0; m < 2; m++)
-        check(lf_mask_create(from->network, from->volume, m ? LF_MASK_BINARY : LF_MASK_PARTIAL, from->device, &masks[m], &err), &err);
+        check(lf_mask_create(from->network, from->volume, m ? LF_MASK_BINARY : LF_MASK_PARTIAL, from->device, &masks[m],
+                             &err),
+              &err);
     start = lf_now();
     check(lf_compare_masks(masks[0], masks[1], &score, &err), &err);
     record_beside(in, "library: compare two masks", "", lf_now() - start, update);
@@ -62,14 +64,22 @@ static void bench_commands(const settings *s, const input *in, const char *netwo
     static const char *const endings[] = {".stl", ".nii.gz", ".png", ".html"};
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/again.json", s->folder);
-    double extraction = time_command(s, (const char *[]){s->command, "extract", in->volume, in->points, "-o", path, NULL});
+    double extraction =
+        time_command(s, (const char *[]){s->command, "extract", in->volume, in->points, "-o", path, NULL});
     unlink(path);
-    record_beside(in, "command: measure", "", time_command(s, (const char *[]){s->command, "measure", network, NULL}), extraction);
-    record_beside(in, "command: stenosis --volume", "", time_command(s, (const char *[]){s->command, "stenosis", network, "-v", in->volume, NULL}), extraction);
-    record_beside(in, "command: compare", "", time_command(s, (const char *[]){s->command, "compare", network, network, NULL}), extraction);
+    record_beside(in, "command: measure", "", time_command(s, (const char *[]){s->command, "measure", network, NULL}),
+                  extraction);
+    record_beside(in, "command: stenosis --volume", "",
+                  time_command(s, (const char *[]){s->command, "stenosis", network, "-v", in->volume, NULL}),
+                  extraction);
+    record_beside(in, "command: compare", "",
+                  time_command(s, (const char *[]){s->command, "compare", network, network, NULL}), extraction);
     for (int e = 0; e < LF_COUNT(endings); e++) {
         snprintf(path, sizeof path, "%s/x%s", s->folder, endings[e]);
-        record_beside(in, "command: export --volume -o x", endings[e], time_command(s, (const char *[]){s->command, "export", network, "-v", in->volume, "-o", path, NULL}), extraction);
+        record_beside(
+            in, "command: export --volume -o x", endings[e],
+            time_command(s, (const char *[]){s->command, "export", network, "-v", in->volume, "-o", path, NULL}),
+            extraction);
         unlink(path);
     }
 }

@@ -47,7 +47,8 @@ static lf_status extract_from(const lf_phantom *phantom, lf_device *device, bool
                    score.radius_mean, 100 * score.missed);
         if (status == LF_OK)
             status = report(&(results){lf_extractor_get_network(extractor), phantom->volume, device,
-                                       .volume_name = "lumenfit demo", .command_line = command_line()}, err);
+                                       .volume_name = "lumenfit demo", .command_line = command_line()},
+                            err);
     }
     lf_extractor_free(extractor);
     return status;

@@ -34,7 +34,8 @@ void canvas_stroke(canvas *self, dot from, dot to)
     for (int y = low[1]; y < end[1]; y++)
         for (int x = low[0]; x < end[0]; x++) {
             double t = lf_nearest_on_segment(lf_xyz(x, y, 0), a, b);
-            double depth = MARGIN + lf_mix(from.radius, to.radius, t) - lf_distance(lf_xyz(x, y, 0), lf_between(a, b, t));
+            double depth =
+                MARGIN + lf_mix(from.radius, to.radius, t) - lf_distance(lf_xyz(x, y, 0), lf_between(a, b, t));
             float *kept = &self->depth[y * self->width + x];
             *kept = (float)lf_max(*kept, depth);
         }
@@ -44,14 +45,23 @@ void canvas_letter(canvas *self, dot at, const char *words)
 {
     /* For each character, the x and y of the corners of one line through a grid of 5 by 7. */
     static const char characters[] = "RLAPSI0125.m";
-    static const char *const lines[] = {"060030414233032346", "000646", "0620463414", "06003041423303",
-                                        "413010010213334445361605", "103020261636", "103041453616050110",
-                                        "1120261636", "01103041420646", "400003334445361605", "2626",
+    static const char *const lines[] = {"060030414233032346",
+                                        "000646",
+                                        "0620463414",
+                                        "06003041423303",
+                                        "413010010213334445361605",
+                                        "103020261636",
+                                        "103041453616050110",
+                                        "1120261636",
+                                        "01103041420646",
+                                        "400003334445361605",
+                                        "2626",
                                         "06020312232623324346"};
     const double unit = 1.8;
     for (const char *c = words; *c; c++) {
         const char *known = strchr(characters, *c);
-        double left = at.x + unit * (6.0 * (double)(c - words) - 3.0 * (double)strlen(words) + 1), top = at.y - 3 * unit;
+        double left = at.x + unit * (6.0 * (double)(c - words) - 3.0 * (double)strlen(words) + 1),
+               top = at.y - 3 * unit;
         for (const char *p = known ? lines[known - characters] : "00"; p[2]; p += 2)
             canvas_stroke(self, (dot){left + unit * (p[0] - '0'), top + unit * (p[1] - '0'), at.radius},
                           (dot){left + unit * (p[2] - '0'), top + unit * (p[3] - '0'), at.radius});

@@ -32,11 +32,11 @@ enum { NEEDS = NEEDS_VOLUME | NEEDS_DEVICE };
 
 const output_kind mask_outputs[] = {{".nii.gz", "a mask: the share of each voxel that is lumen", NEEDS, write_partial},
                                     {".nii", "the same, not compressed", NEEDS, write_partial},
-{".nrrd", "the same as NRRD", NEEDS, write_partial},
+                                    {".nrrd", "the same as NRRD", NEEDS, write_partial},
                                     {".binary.nii.gz", "a mask of 0 and 1", NEEDS, write_binary},
                                     {".binary.nii", "the same, not compressed", NEEDS, write_binary},
-{".binary.nrrd", "the same as NRRD", NEEDS, write_binary},
+                                    {".binary.nrrd", "the same as NRRD", NEEDS, write_binary},
                                     {".labels.nii.gz", "a mask of the branches' ids", NEEDS, write_labels},
                                     {".labels.nii", "the same, not compressed", NEEDS, write_labels},
-{".labels.nrrd", "the same as NRRD", NEEDS, write_labels},
+                                    {".labels.nrrd", "the same as NRRD", NEEDS, write_labels},
                                     {0}};

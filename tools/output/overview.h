@@ -13,7 +13,8 @@ typedef struct {
     canvas canvas;
 } overview;
 
-/* Without `flat` the canvas has the network alone, to be laid over the greys. Free the overview even after a failure. */
+/* Without `flat` the canvas has the network alone, to be laid over the greys. Free the overview even after a failure.
+ */
 lf_status overview_create(const lf_network *network, const lf_volume *volume, bool flat, overview *self, lf_error *err);
 void overview_free(overview *self);
 
