@@ -278,6 +278,7 @@ lf_status lf_fit_disc(lf_fit *fit, lf_error *err)
                 return LF_NO_MEMORY(err);
         }
     }
+    lf_refit_uneven(fit);
     lf_place_points(fit->graph);
     return LF_OK;
 }

@@ -42,4 +42,7 @@ void lf_survey_surroundings(lf_fit *fit, bool placed);
 /* `fine` says that the lines are short enough to follow the curvature. */
 void lf_add_priors(lf_fit *fit, bool fine);
 
+/* Corrects the nodes just fitted whose lumen is far from a disc. */
+void lf_refit_uneven(lf_fit *fit);
+
 #endif

@@ -3,7 +3,7 @@
 #ifndef LF_CALCIUM_H
 #define LF_CALCIUM_H
 
-#include "lib/measure/shape.h"
+#include "lib/measure/contour.h"
 
 #define LF_CALCIUM_GREY 1.25 /* anything brighter may be calcium */
 #define LF_MAX_PATCH 39

@@ -19,26 +19,37 @@ static bool fit_batch(void *context, int batch)
     return true;
 }
 
-/* Shapes are relative to the network's circles, so pooling keeps the detail that those have. A faint, wide skirt
- * carries the shape across stations where the wall is hidden, and lets it fade to the circle. */
-static lf_shape pool(const outlining *o, int station)
+/* From 1 for two stations whose sections differ by no more than noise, to 0. */
+static double likeness(const outlining *o, int a, int b)
+{
+    const double *p = o->fitted[a].shape.term, *q = o->fitted[b].shape.term;
+    const double growth = o->course->stations[a].radius / o->course->stations[b].radius - 1;
+    double difference = 4 * growth * growth;
+    for (int t = LF_SIZE; t < LF_RIPPLES; t++)
+        difference += lf_square(p[t] - q[t]);
+    return lf_max(1 - difference / lf_square(0.15), 0);
+}
+
+/* Shapes are relative to the network's circles, so pooling keeps the detail that those have. A wide skirt pools more
+ * where the vessel is even. Elsewhere it is faint: it carries the shape across stations where the wall is hidden. */
+static lf_contour pool(const outlining *o, int station)
 {
     const int count = (int)o->course->station_count;
     const double step = o->course->length / (count - 1), radius = o->course->stations[station].radius;
     const double near = lf_max(0.4 * radius, 1.5 * sqrt(o->optics->variance)), far = 2 * near + radius;
     const int reach = (int)lf_min(2 * far / (step + 1e-300), count);
-    lf_shape sum = {{0}};
+    lf_contour sum = {{0}};
     double total = 0.005;
     for (int s = lf_imax(station - reach, 0); s <= lf_imin(station + reach, count - 1); s++) {
         const double apart = lf_square((s - station) * step);
-        const double kernel =
-            lf_square(lf_max(1 - apart / (7 * near * near), 0)) + 0.02 * lf_square(1 - apart / (4 * far * far));
+        const double kernel = lf_square(lf_max(1 - apart / (7 * near * near), 0)) +
+                              (0.02 + 0.6 * likeness(o, s, station)) * lf_square(1 - apart / (4 * far * far));
         const double weight = kernel * lf_square(lf_max(o->fitted[s].seen - 0.25, 0) / 0.75) * step / near;
-        for (int t = 0; t < LF_SHAPE_TERMS; t++)
+        for (int t = 0; t < LF_CONTOUR_TERMS; t++)
             sum.term[t] += weight * o->fitted[s].shape.term[t];
         total += weight;
     }
-    for (int t = 0; t < LF_SHAPE_TERMS; t++)
+    for (int t = 0; t < LF_CONTOUR_TERMS; t++)
         sum.term[t] /= total;
     return sum;
 }
@@ -72,10 +83,10 @@ bool lf_course_outline(const lf_optics *optics, lf_course *course)
     lf_parallel((count + BATCH - 1) / BATCH, fit_batch, &o);
     for (int s = 0; s < count; s++) {
         lf_station *station = &course->stations[s];
-        const lf_shape shape = pool(&o, s);
+        const lf_contour shape = pool(&o, s);
         if (station->support >= 0.5)
-            station->section = lf_shape_section(&shape, station->radius,
-                                                o.fitted[s].seen > 0.5 ? o.fitted[s].kind : LF_SECTION_CIRCLE);
+            station->section = lf_contour_section(&shape, station->radius,
+                                                  o.fitted[s].seen > 0.5 ? o.fitted[s].kind : LF_SECTION_CIRCLE);
     }
     free(o.fitted);
     measure_sizes(course);

@@ -19,7 +19,7 @@ typedef struct {
     lf_matrix to_blur;   /* from the plane, in radii */
     lf_vec origin, u, v; /* in voxel indices: the axis, and a unit's step along each direction */
     double lumen;
-    lf_shape shape, expected;
+    lf_contour shape, expected;
     int terms, rays;
     lf_wall *wall;
     lf_calcium calcium;
@@ -31,6 +31,7 @@ typedef struct {
     lf_flat spots[LF_MAX_SPOTS];
     double grey[LF_MAX_SPOTS], background[LF_MAX_SPOTS], variance[LF_MAX_SPOTS]; /* infinite where the wall is hidden */
     double seen, brightest;
+    double misfit; /* the root mean square of the residuals where the wall shows */
 } reading;
 
 static lf_matrix whitening(const lf_optics *optics, const lf_station *station)
@@ -66,12 +67,22 @@ static void start_plane(const lf_optics *optics, const lf_station *station, plan
                    : 1;
 }
 
+static lf_vec index_of(const plane *p, lf_flat spot)
+{
+    return lf_step(lf_step(p->origin, p->u, spot.u), p->v, spot.v);
+}
+
+static bool is_in_scan(const plane *p, lf_flat spot)
+{
+    return lf_volume_has_index(p->optics->volume, index_of(p, spot));
+}
+
 static void read_greys(const plane *p, const lf_flat *spots, int count, double *out)
 {
     lf_vec indices[LF_MAX_SPOTS];
     indices[0] = p->origin; /* GCC cannot tell that the loop runs */
     for (int k = 0; k < count; k++)
-        indices[k] = lf_step(lf_step(p->origin, p->u, spots[k].u), p->v, spots[k].v);
+        indices[k] = index_of(p, spots[k]);
     lf_volume_interpolate(p->optics->volume, indices, count, p->optics->background, 1 / p->optics->contrast, out);
     for (int k = 0; k < count && p->calcium.count; k++)
         out[k] -= p->lumen * lf_calcium_bloom(&p->calcium, spots[k]);
@@ -80,7 +91,7 @@ static void read_greys(const plane *p, const lf_flat *spots, int count, double *
 /* The shape's least and greatest half widths. */
 static lf_flat half_widths(const plane *p)
 {
-    const lf_flat axes = lf_shape_axes(&p->shape);
+    const lf_flat axes = lf_contour_axes(&p->shape);
     return (lf_flat){axes.u * sqrt(p->to_blur.uu * p->to_blur.vv), axes.v * lf_max(p->to_blur.uu, p->to_blur.vv)};
 }
 
@@ -91,7 +102,7 @@ static void place_wall(plane *p)
     while (count < LF_MAX_WALL && 2 * LF_PI * longest > 1.7 * count)
         count *= 2;
     p->rays = lf_imin(count, MAX_RAYS);
-    lf_shape_wall(&p->shape, p->terms, &p->to_blur, count, p->wall);
+    lf_contour_wall(&p->shape, p->terms, &p->to_blur, count, p->wall);
 }
 
 typedef struct {
@@ -113,8 +124,8 @@ static ray ray_of(const plane *p, int k)
 /* The network's circle is expected, less and less firmly as the image leads away from it. */
 static void add_priors(const plane *p, lf_equations *e)
 {
-    double term[LF_SHAPE_TERMS];
-    for (int t = 0; t < LF_SHAPE_TERMS; t++)
+    double term[LF_CONTOUR_TERMS];
+    for (int t = 0; t < LF_CONTOUR_TERMS; t++)
         term[t] = p->shape.term[t] - p->expected.term[t];
     const double squash = lf_square(term[LF_SQUASH]) + lf_square(term[LF_SQUASH + 1]);
     for (int t = 0; t < p->terms; t++) {
@@ -130,7 +141,7 @@ static void add_priors(const plane *p, lf_equations *e)
 /* Takes a step that moves no part of the wall further than `limit`, and returns how far it moved. */
 static double advance(plane *p, lf_equations *e, double limit)
 {
-    double change[LF_SHAPE_TERMS], furthest = 0;
+    double change[LF_CONTOUR_TERMS], furthest = 0;
     add_priors(p, e);
     lf_equations_solve(e, p->terms, change);
     for (int k = 0; k < p->rays; k++) {
@@ -173,7 +184,7 @@ static void approach(plane *p, int steps)
     const double level = lf_clamp(middle, 0.6 * p->lumen, 1.1 * p->lumen) / 2;
     for (int step = 0; step < steps; step++) {
         const double size = sqrt(half_widths(p).u * half_widths(p).v);
-        double offsets[MAX_RAYS], sizes[MAX_RAYS], slopes[LF_SHAPE_TERMS];
+        double offsets[MAX_RAYS], sizes[MAX_RAYS], slopes[LF_CONTOUR_TERMS];
         int found = 0;
         for (int k = 0; k < p->rays; k++) {
             const ray r = ray_of(p, k);
@@ -252,6 +263,8 @@ static void read_wall(const plane *p, reading *r)
     }
     read_greys(p, r->spots, r->count, r->grey);
     read_greys(p, outside, p->rays, beyond);
+    for (int k = 0; k < p->rays; k++) /* past the scan's border, the wall is as good as hidden */
+        beyond[k] = is_in_scan(p, r->spots[2 * k + 1]) ? beyond[k] : p->lumen;
     judge_surroundings(p, beyond, r);
     for (int k = 0; k < r->count && p->calcium.count; k++)
         r->variance[k] += lf_square(0.25 * p->lumen * lf_calcium_bloom(&p->calcium, r->spots[k]));
@@ -283,7 +296,7 @@ static void blur_slopes(const plane *p, const reading *r, const lf_blurred *mode
         lf_blurred changed;
         for (int k = 0; k < r->count; k++)
             spots[k] = lf_flat_map(&to_blur, lf_flat_map(&back, r->spots[k]));
-        lf_shape_wall(&p->shape, p->terms, &to_blur, p->wall->count, &wall);
+        lf_contour_wall(&p->shape, p->terms, &to_blur, p->wall->count, &wall);
         lf_wall_blur(&wall, spots, r->count, &changed);
         for (int k = 0; k < r->count; k++)
             slopes[term][k] = (changed.share[k] - model->share[k]) / step;
@@ -291,7 +304,7 @@ static void blur_slopes(const plane *p, const reading *r, const lf_blurred *mode
 }
 
 /* The normal equations of the shape's terms, and after them the optics' if those are wanted. */
-static void linearise(const plane *p, const reading *r, bool with_optics, lf_equations *e)
+static void linearise(const plane *p, reading *r, bool with_optics, lf_equations *e)
 {
     lf_blurred model;
     lf_wall_blur(p->wall, r->spots, r->count, &model);
@@ -300,11 +313,13 @@ static void linearise(const plane *p, const reading *r, bool with_optics, lf_equ
         blur_slopes(p, r, &model, optics);
     const double lumen = with_optics ? p->lumen : local_lumen(p, r, &model);
     int shown = 0;
+    double squares = 0;
     for (int k = 0; k < r->count; k++) {
         residuals[k] = r->grey[k] - lf_mix(r->background[k], lumen, model.share[k]);
         if (isfinite(r->variance[k]))
-            sizes[shown++] = lf_square(residuals[k]);
+            squares += sizes[shown++] = lf_square(residuals[k]);
     }
+    r->misfit = sqrt(squares / shown);
     /* Spots closer together than the blur repeat each other. */
     const double novelty = lf_min(1, (1 + sqrt(half_widths(p).u * half_widths(p).v)) * 2.5 / p->rays);
     const double misfit = lf_max(2.2 * lf_quantile(sizes, shown, 0.5) - lf_square(p->optics->noise), 0);
@@ -322,7 +337,7 @@ static void linearise(const plane *p, const reading *r, bool with_optics, lf_equ
     }
 }
 
-static void add_evidence(const plane *p, const reading *r, lf_equations *evidence)
+static void add_evidence(const plane *p, reading *r, lf_equations *evidence)
 {
     lf_equations e;
     linearise(p, r, true, &e);
@@ -351,10 +366,10 @@ static void find_wall(plane *p, reading *r)
 {
     p->terms = LF_RIPPLES;
     place_wall(p);
-    if (half_widths(p).u > 1.5)
+    if (half_widths(p).u > 1.2)
         approach(p, 8);
-    if (half_widths(p).u > RESOLVED && !p->calcium.count) {
-        p->terms = LF_SHAPE_TERMS;
+    if (half_widths(p).u > RESOLVED && !p->calcium.count && !p->optics->ellipses_only) {
+        p->terms = LF_CONTOUR_TERMS;
         place_wall(p);
         if (half_widths(p).u > 3 * RESOLVED)
             approach(p, 3);
@@ -392,7 +407,7 @@ static void find_wall_by_calcium(plane *p, reading *r)
         return;
     const lf_matrix back = lf_matrix_invert(&p->to_blur);
     middle = lf_flat_map(&back, middle);
-    p->shape = (lf_shape){{middle.u, middle.v, log(size / radius)}};
+    p->shape = (lf_contour){{middle.u, middle.v, log(size / radius)}};
     p->expected = p->shape;
     find_wall(p, r);
     for (int round = 0; round < 3; round++) {
@@ -400,6 +415,8 @@ static void find_wall_by_calcium(plane *p, reading *r)
         memcpy(p->expected.term, p->shape.term, LF_SQUASH * sizeof *p->shape.term);
         settle(p, r);
     }
+    /* The bloom's own error is as great as the image of a thinner lumen. */
+    p->shape.term[LF_SIZE] = lf_max(p->shape.term[LF_SIZE], log(0.65 / radius));
 }
 
 lf_fitted lf_section_fit(const lf_optics *optics, const lf_station *station, lf_equations *evidence)
@@ -413,5 +430,6 @@ lf_fitted lf_section_fit(const lf_optics *optics, const lf_station *station, lf_
         find_wall_by_calcium(&p, &r);
     if (evidence)
         add_evidence(&p, &r, evidence);
-    return (lf_fitted){p.shape, p.terms > LF_RIPPLES ? LF_SECTION_OUTLINE : LF_SECTION_ELLIPSE, r.seen};
+    return (lf_fitted){p.shape, p.terms > LF_RIPPLES ? LF_SECTION_OUTLINE : LF_SECTION_ELLIPSE, r.seen,
+                       r.misfit / p.lumen, p.calcium.count > 0};
 }

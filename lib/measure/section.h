@@ -2,8 +2,8 @@
 #ifndef LF_SECTION_H
 #define LF_SECTION_H
 
+#include "lib/measure/contour.h"
 #include "lib/measure/equations.h"
-#include "lib/measure/shape.h"
 #include "lib/volume/volume.h"
 
 /* How a scan shows its vessels, when read by trilinear interpolation. */
@@ -14,6 +14,7 @@ typedef struct {
     double variance, growth;     /* of the blur, along the finest axis; its growth with the square of the spacing */
     double network_background, network_contrast; /* the same two in the network's grey values; the contrast may be 0 */
     double least_change; /* of a vessel's width, in millimetres, that noise and the voxel grid do not explain */
+    bool ellipses_only;  /* leave out the ripples, which is quicker */
 } lf_optics;
 
 /* Learns them at a few places spread over a fitted network. `volume` may be NULL; the contrast is then 0. */
@@ -21,12 +22,14 @@ lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume);
 
 /* Beside a shape's terms, these are unknown for the scan as a whole. The first two are relative changes. */
 enum { LF_CONTRAST, LF_VARIANCE, LF_GROWTH, LF_OPTICS_TERMS };
-_Static_assert(LF_SHAPE_TERMS + LF_OPTICS_TERMS <= LF_UNKNOWNS, "they are solved for together");
+_Static_assert(LF_CONTOUR_TERMS + LF_OPTICS_TERMS <= LF_UNKNOWNS, "they are solved for together");
 
 typedef struct {
-    lf_shape shape;
+    lf_contour shape;
     lf_section_kind kind;
-    double seen; /* the share of the wall that the image shows, from 0 to 1 */
+    double seen;   /* the share of the wall that the image shows, from 0 to 1 */
+    double misfit; /* of the grey values there, as a share of the lumen's */
+    bool by_calcium;
 } lf_fitted;
 
 /* If `evidence` is not NULL, what this section says about the optics is added to its first LF_OPTICS_TERMS rows. */

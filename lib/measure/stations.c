@@ -130,7 +130,7 @@ static void place_station(const curve *c, double distance, const lf_station *pre
     lf_vec_store(normal, station->normal);
     lf_vec_store(lf_cross(tangent, normal), station->binormal);
     measure_bend(c, station);
-    station->section = lf_shape_section(&(lf_shape){{0}}, k.radius, LF_SECTION_CIRCLE);
+    station->section = lf_contour_section(&(lf_contour){{0}}, k.radius, LF_SECTION_CIRCLE);
 }
 
 static void measure_radii(const curve *c, lf_course *course)

@@ -173,9 +173,8 @@ void lf_volume_interpolate(const lf_volume *volume, const lf_vec *indices, int c
         out[i] = interpolate_at(volume, indices[i], zero, gain);
 }
 
-bool lf_volume_contains(const lf_volume *volume, lf_vec world)
+bool lf_volume_has_index(const lf_volume *volume, lf_vec index)
 {
-    lf_vec index = lf_affine_apply(&volume->to_index, world);
     for (int k = 0; k < 3; k++)
         if (!(index.v[k] >= -0.501 && index.v[k] <= (double)volume->layout.size[k] - 0.499))
             return false;

@@ -47,7 +47,12 @@ void lf_volume_convert(const lf_volume *volume, int64_t first, int count, double
 void lf_volume_interpolate(const lf_volume *volume, const lf_vec *indices, int count, double zero, double gain,
                            double *out);
 
-/* Whether a world position lies inside some voxel. */
-bool lf_volume_contains(const lf_volume *volume, lf_vec world);
+/* Whether a place lies inside some voxel. */
+bool lf_volume_has_index(const lf_volume *volume, lf_vec index);
+
+static inline bool lf_volume_contains(const lf_volume *volume, lf_vec world)
+{
+    return lf_volume_has_index(volume, lf_affine_apply(&volume->to_index, world));
+}
 
 #endif

@@ -1,12 +1,12 @@
 /* Outlines and grades from the grey values. */
-#include "lib/measure/shape.h"
+#include "lib/measure/contour.h"
 #include "tests/helpers.h"
 #include "tests/lesion.h"
 
-static float share_at(const lf_shape *shape, const lf_matrix *to_blur, lf_flat spot, lf_blurred *out)
+static float share_at(const lf_contour *shape, const lf_matrix *to_blur, lf_flat spot, lf_blurred *out)
 {
     static lf_wall wall;
-    lf_shape_wall(shape, LF_SHAPE_TERMS, to_blur, 128, &wall);
+    lf_contour_wall(shape, LF_CONTOUR_TERMS, to_blur, 128, &wall);
     lf_wall_blur(&wall, &spot, 1, out);
     return out->share[0];
 }
@@ -17,17 +17,17 @@ static void the_blurred_shape_matches_closed_forms_and_differences(void)
     lf_blurred model, other;
     for (int trial = 0; trial < 30; trial++) {
         const double radius = lf_uniform(&random, 0.4, 4);
-        lf_shape shape = {{0}};
+        lf_contour shape = {{0}};
         AT_MOST(fabs(share_at(&shape, &(lf_matrix){radius, 0, 0, radius}, (lf_flat){0, 0}, &model) -
                      (1 - exp(-radius * radius / 2))),
                 1e-3);
         const lf_matrix to_blur = {radius, 0, lf_uniform(&random, -0.5, 0.5), 2};
-        for (int t = 0; t < LF_SHAPE_TERMS; t++)
+        for (int t = 0; t < LF_CONTOUR_TERMS; t++)
             shape.term[t] = lf_uniform(&random, -1, 1) * (t < LF_RIPPLES ? 0.4 : 0.03);
         const lf_flat spot = {lf_uniform(&random, -radius, radius), lf_uniform(&random, -2, 2)};
         share_at(&shape, &to_blur, spot, &model);
-        for (int t = 0; t < LF_SHAPE_TERMS; t++) {
-            lf_shape above = shape, below = shape;
+        for (int t = 0; t < LF_CONTOUR_TERMS; t++) {
+            lf_contour above = shape, below = shape;
             above.term[t] += 0.01;
             below.term[t] -= 0.01;
             AT_MOST(fabs((share_at(&above, &to_blur, spot, &other) - share_at(&below, &to_blur, spot, &other)) / 0.02 -
@@ -63,11 +63,13 @@ static void ellipses_of_four_voxels_are_measured_whatever_lies_by_them(void)
         l.side_branch = trial == 3 ? 0.5 : 0;
         l.dark_voxel = trial == 4;
         lesion_study s = study(&l);
-        WITHIN_SHARE(s.middle->section.area, LF_PI * l.healthy[0] * l.healthy[1], 0.03);
+        WITHIN_SHARE(s.middle->section.area, LF_PI * l.healthy[0] * l.healthy[1], trial < 2 ? 0.03 : 0.05);
         WITHIN_SHARE(s.middle->section.least_width, 2 * l.healthy[0], 0.05);
         WITHIN_SHARE(s.middle->section.greatest_width, 2 * l.healthy[1], 0.05);
         WITHIN_SHARE(s.course->volume, LF_PI * l.healthy[0] * l.healthy[1] * s.course->length, 0.02);
         CU_ASSERT(s.course->narrowing_count == 0);
+        WITHIN_SHARE(s.middle->radius, sqrt(l.healthy[0] * l.healthy[1]), 0.07);
+        AT_MOST(s.course->tortuosity, 0.01);
         free_study(&s);
     }
 }

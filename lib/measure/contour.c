@@ -1,4 +1,4 @@
-#include "lib/measure/shape.h"
+#include "lib/measure/contour.h"
 
 #include "lib/base/vec.h"
 
@@ -39,20 +39,20 @@ lf_matrix lf_matrix_invert(const lf_matrix *m)
     return (lf_matrix){m->vv / determinant, -m->uv / determinant, -m->vu / determinant, m->uu / determinant};
 }
 
-static lf_flat squash(const lf_shape *shape)
+static lf_flat squash(const lf_contour *shape)
 {
     return (lf_flat){shape->term[LF_SQUASH], shape->term[LF_SQUASH + 1]};
 }
 
 /* Maps the unit circle to the ellipse. Squashing keeps its area. */
-static lf_matrix ellipse_of(const lf_shape *shape)
+static lf_matrix ellipse_of(const lf_contour *shape)
 {
     lf_flat s = squash(shape);
     double size = exp(shape->term[LF_SIZE]), mean = sqrt(1 + lf_flat_dot(s, s));
     return (lf_matrix){size * (mean + s.u), size * s.v, size * s.v, size * (mean - s.u)};
 }
 
-lf_flat lf_shape_axes(const lf_shape *shape)
+lf_flat lf_contour_axes(const lf_contour *shape)
 {
     double size = exp(shape->term[LF_SIZE]), s = norm(squash(shape)), stretch = sqrt(1 + s * s) + s;
     return (lf_flat){size / stretch, size * stretch};
@@ -60,7 +60,7 @@ lf_flat lf_shape_axes(const lf_shape *shape)
 
 /* The rippled unit circle's radius in the direction `e`, as u, and its derivative by the angle, as v. `waves` receives
  * what each ripple's term multiplies. */
-static lf_flat rippled(const lf_shape *shape, int terms, lf_flat e, double *waves)
+static lf_flat rippled(const lf_contour *shape, int terms, lf_flat e, double *waves)
 {
     lf_flat radius = {1, 0}, wave = turn(e, e);
     for (int t = LF_RIPPLES, order = FIRST_RIPPLE; t < terms; t += 2, order++) {
@@ -73,7 +73,7 @@ static lf_flat rippled(const lf_shape *shape, int terms, lf_flat e, double *wave
     return radius.u > 0.1 ? radius : (lf_flat){0.1, 0};
 }
 
-void lf_shape_wall(const lf_shape *shape, int terms, const lf_matrix *to_blur, int count, lf_wall *wall)
+void lf_contour_wall(const lf_contour *shape, int terms, const lf_matrix *to_blur, int count, lf_wall *wall)
 {
     const lf_flat *directions = unit_circle(), s = squash(shape),
                   centre = {shape->term[LF_SHIFT], shape->term[LF_SHIFT + 1]};
@@ -84,7 +84,7 @@ void lf_shape_wall(const lf_shape *shape, int terms, const lf_matrix *to_blur, i
     wall->terms = terms;
     wall->centre = lf_flat_map(to_blur, centre);
     for (int i = 0; i < count; i++) {
-        double swept[LF_SHAPE_TERMS];
+        double swept[LF_CONTOUR_TERMS];
         lf_flat e = directions[i * (LF_MAX_WALL / count)], radius = rippled(shape, terms, e, swept),
                 spoke = lf_flat_map(&ellipse, e);
         lf_flat along = lf_flat_map(&ellipse, turn(e, (lf_flat){radius.v, radius.u})),
@@ -131,7 +131,7 @@ void lf_wall_blur(const lf_wall *wall, const lf_flat *spots, int count, lf_blurr
 }
 
 /* The area, and the widths between calipers in 32 directions that start along the ellipse's axes. */
-static void measure_ripples(const lf_shape *shape, double radius, lf_section *section)
+static void measure_ripples(const lf_contour *shape, double radius, lf_section *section)
 {
     enum { POINTS = 128, CALIPERS = 32 };
     const lf_flat *directions = unit_circle(), s = squash(shape);
@@ -144,10 +144,10 @@ static void measure_ripples(const lf_shape *shape, double radius, lf_section *se
         u[c] = (float)across.u;
         v[c] = (float)across.v;
     }
-    double waves[LF_SHAPE_TERMS], squares = 0;
+    double waves[LF_CONTOUR_TERMS], squares = 0;
     for (int i = 0; i < POINTS; i++) {
         lf_flat e = directions[i * (LF_MAX_WALL / POINTS)], spoke = lf_flat_map(&ellipse, e);
-        double reach = rippled(shape, LF_SHAPE_TERMS, e, waves).u;
+        double reach = rippled(shape, LF_CONTOUR_TERMS, e, waves).u;
         squares += reach * reach;
         for (int c = 0; c < CALIPERS; c++) {
             float extent = (float)(reach * spoke.u) * u[c] + (float)(reach * spoke.v) * v[c];
@@ -164,20 +164,20 @@ static void measure_ripples(const lf_shape *shape, double radius, lf_section *se
     }
 }
 
-lf_section lf_shape_section(const lf_shape *shape, double radius, lf_section_kind kind)
+lf_section lf_contour_section(const lf_contour *shape, double radius, lf_section_kind kind)
 {
     const lf_matrix ellipse = ellipse_of(shape), to_circle = lf_matrix_invert(&ellipse);
-    const lf_flat axes = lf_shape_axes(shape), *directions = unit_circle();
+    const lf_flat axes = lf_contour_axes(shape), *directions = unit_circle();
     lf_section section = {.kind = kind,
                           .centre = {radius * shape->term[LF_SHIFT], radius * shape->term[LF_SHIFT + 1]},
                           .area = LF_PI * radius * radius * axes.u * axes.v,
                           .least_width = 2 * radius * axes.u,
                           .greatest_width = 2 * radius * axes.v};
     int terms = LF_RIPPLES;
-    for (int t = LF_RIPPLES; t < LF_SHAPE_TERMS; t++)
-        terms = shape->term[t] != 0 ? LF_SHAPE_TERMS : terms;
+    for (int t = LF_RIPPLES; t < LF_CONTOUR_TERMS; t++)
+        terms = shape->term[t] != 0 ? LF_CONTOUR_TERMS : terms;
     for (int k = 0; k < LF_OUTLINE_POINTS; k++) {
-        double waves[LF_SHAPE_TERMS];
+        double waves[LF_CONTOUR_TERMS];
         lf_flat e = lf_flat_map(&to_circle, directions[k * (LF_MAX_WALL / LF_OUTLINE_POINTS)]);
         double reach = 1 / norm(e);
         section.reach[k] = radius * reach * rippled(shape, terms, (lf_flat){e.u * reach, e.v * reach}, waves).u;

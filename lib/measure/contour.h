@@ -1,6 +1,6 @@
 /* The shape of a lumen's section: an ellipse with a few ripples on it, and what a blurred image of it looks like. */
-#ifndef LF_SHAPE_H
-#define LF_SHAPE_H
+#ifndef LF_CONTOUR_H
+#define LF_CONTOUR_H
 
 #include <lumenfit/measure.h>
 
@@ -9,13 +9,13 @@ enum {
     LF_SIZE = LF_SHIFT + 2,     /* the logarithm of the ellipse's equal-area radius */
     LF_SQUASH,                  /* two: its elongation along u, and along the diagonal */
     LF_RIPPLES = LF_SQUASH + 2, /* cosine and sine of 3 to 6 times the angle, as shares of the radius */
-    LF_SHAPE_TERMS = LF_RIPPLES + 8,
+    LF_CONTOUR_TERMS = LF_RIPPLES + 8,
 };
 
 /* In units of the network's radius, so that all zeros is the network's circle. */
 typedef struct {
-    double term[LF_SHAPE_TERMS];
-} lf_shape;
+    double term[LF_CONTOUR_TERMS];
+} lf_contour;
 
 typedef struct {
     double u, v;
@@ -60,22 +60,22 @@ typedef struct {
     int count, terms;
     lf_flat centre;
     lf_flat at[LF_MAX_WALL];
-    lf_flat outward[LF_MAX_WALL];             /* as long as the point's share of the wall */
-    float swept[LF_MAX_WALL][LF_SHAPE_TERMS]; /* the area that this share sweeps as each term grows */
+    lf_flat outward[LF_MAX_WALL];               /* as long as the point's share of the wall */
+    float swept[LF_MAX_WALL][LF_CONTOUR_TERMS]; /* the area that this share sweeps as each term grows */
 } lf_wall;
 
 /* The ellipse's shorter and longer half axes. */
-lf_flat lf_shape_axes(const lf_shape *shape);
+lf_flat lf_contour_axes(const lf_contour *shape);
 
 /* `count` is a power of two. Only the first `terms` terms are used. */
-void lf_shape_wall(const lf_shape *shape, int terms, const lf_matrix *to_blur, int count, lf_wall *wall);
+void lf_contour_wall(const lf_contour *shape, int terms, const lf_matrix *to_blur, int count, lf_wall *wall);
 
 /* How much of the blur round each spot falls in the lumen, and how that changes with each term. */
 typedef struct {
-    float share[LF_MAX_SPOTS], slope[LF_SHAPE_TERMS][LF_MAX_SPOTS];
+    float share[LF_MAX_SPOTS], slope[LF_CONTOUR_TERMS][LF_MAX_SPOTS];
 } lf_blurred;
 void lf_wall_blur(const lf_wall *wall, const lf_flat *spots, int count, lf_blurred *out);
 
-lf_section lf_shape_section(const lf_shape *shape, double radius, lf_section_kind kind);
+lf_section lf_contour_section(const lf_contour *shape, double radius, lf_section_kind kind);
 
 #endif

@@ -1,0 +1,124 @@
+/* A disc fitted to a flat lumen fills only its short axis, and one beside a sheet of calcium takes that in. Where the
+ * grey values round a node's wall are far from even, its outline is fitted, and gives the centroid and the area. */
+#include "host/fit/disc.h"
+#include "host/fit/remesh.h"
+#include "lib/measure/section.h"
+
+#define UNEVEN 0.45      /* the range of the grey values round the wall, as a share of the lumen */
+#define PASSES 5         /* each starts from a better axis, and so cuts more squarely */
+#define LEAST_SEEN 0.7   /* of the outline */
+#define SMALL_ERROR 0.13 /* of the radius; an outline is noisier than a disc, which is kept up to this */
+
+static bool is_uneven(const lf_image *image, const lf_graph *graph, int node)
+{
+    lf_tube tube = lf_tube_of(graph, &graph->links.at[lf_incident(graph, node, 0)]);
+    double wall[LF_SECTORS];
+    const double voxels = lf_probe_ring(image, &tube, 0, 0, wall);
+    return lf_quantile(wall, LF_SECTORS, 0.93) - lf_quantile(wall, LF_SECTORS, 0.07) >
+           UNEVEN * graph->nodes.at[node].lumen + 3 * image->noise / sqrt(voxels);
+}
+
+/* Whether a ball reaches into another chain's vessel, whose lumen the outline may then have taken in. */
+static bool meets_another(const lf_graph *graph, const lf_chain *own, lf_vec at, double radius)
+{
+    for (int l = 0; l < graph->links.count; l++) {
+        const lf_node *a = &graph->nodes.at[graph->links.at[l].from], *b = &graph->nodes.at[graph->links.at[l].to];
+        const double t = lf_nearest_on_segment(at, a->at, b->at);
+        if ((l < own->first || l >= own->first + own->count) &&
+            lf_distance(at, lf_between(a->at, b->at, t)) < radius + lf_mix(a->radius, b->radius, t))
+            return true;
+    }
+    return false;
+}
+
+/* A disc wanders from side to side in a flat lumen, so the direction is taken over some radii. */
+static lf_vec direction_at(const lf_graph *graph, int n)
+{
+    const double reach = 2 * graph->nodes.at[n].radius + 2;
+    const lf_vec ahead = lf_graph_along(graph, n, 0, reach);
+    return lf_unit(
+        lf_sub(ahead, lf_degree(graph, n) == 1 ? graph->nodes.at[n].at : lf_graph_along(graph, n, 1, reach)));
+}
+
+static bool by_active(const lf_graph *graph, int n)
+{
+    return graph->nodes.at[n].active || graph->nodes.at[lf_neighbour(graph, n, 0)].active ||
+           graph->nodes.at[lf_neighbour(graph, n, lf_degree(graph, n) - 1)].active;
+}
+
+/* The origin of a side branch looks flat too, but not like an ellipse. The flatter a lumen is, the more the discs have
+ * overrated the blur. Calcium only ever adds to a disc. */
+static bool is_convincing(const lf_fitted *fitted, double noise)
+{
+    const lf_flat axes = lf_contour_axes(&fitted->shape);
+    return fitted->by_calcium ? fitted->shape.term[LF_SIZE] < 0
+                              : fitted->misfit < 0.02 + 1.2 * noise + 0.08 * lf_clamp(axes.v / axes.u - 1.8, 0, 1);
+}
+
+/* Returns whether the node took its outline's place and size. One that is `active` has done so before. */
+static bool refit_node(const lf_image *image, const lf_optics *optics, const lf_chain *chain, int n, lf_graph *graph)
+{
+    lf_node *node = &graph->nodes.at[n];
+    const lf_vec tangent = direction_at(graph, n), u = lf_normal_to(tangent), v = lf_cross(tangent, u);
+    lf_station station = {.radius = node->radius * image->unit, .lumen = node->lumen};
+    lf_vec_store(lf_affine_apply(&image->grid_to_world, node->at), station.position);
+    lf_vec_store(lf_unit(lf_affine_turn(&image->grid_to_world, u)), station.normal);
+    lf_vec_store(lf_unit(lf_affine_turn(&image->grid_to_world, v)), station.binormal);
+    const lf_fitted fitted = lf_section_fit(optics, &station, NULL);
+    const double *term = fitted.shape.term;
+    const lf_vec at = lf_step(node->at, lf_step(lf_scale(u, term[LF_SHIFT]), v, term[LF_SHIFT + 1]), node->radius);
+    const double error = lf_max(fabs(term[LF_SIZE]), hypot(term[LF_SHIFT], term[LF_SHIFT + 1]) / 3);
+    const bool wanted =
+        node->active || (error > SMALL_ERROR && (by_active(graph, n) || is_convincing(&fitted, optics->noise)));
+    if (!wanted || fitted.seen < LEAST_SEEN ||
+        meets_another(graph, chain, at, node->radius * lf_contour_axes(&fitted.shape).v))
+        return false;
+    node->at = node->pinned ? node->at : at;
+    node->radius = lf_clamp(node->radius * exp(term[LF_SIZE]), LF_MIN_RADIUS, LF_MAX_RADIUS);
+    return true;
+}
+
+/* Each outline has its own error, which must not pass for bends. A disc among outlines is drawn along with them. */
+static void smooth_active(lf_graph *graph)
+{
+    for (int n = 0; n < graph->nodes.count; n++) {
+        lf_node *node = &graph->nodes.at[n];
+        if (!isnan(node->support) || lf_degree(graph, n) != 2 || !by_active(graph, n))
+            continue;
+        const lf_node *before = &graph->nodes.at[lf_neighbour(graph, n, 0)],
+                      *after = &graph->nodes.at[lf_neighbour(graph, n, 1)];
+        const bool stranded = !node->active && before->active && after->active;
+        if (!node->pinned)
+            node->at = lf_between(node->at, lf_between(before->at, after->at, 0.5), stranded ? 1 : 0.5);
+        if (stranded)
+            node->radius = (before->radius + after->radius) / 2;
+    }
+}
+
+void lf_refit_uneven(lf_fit *fit)
+{
+    const lf_image *image = &fit->scan->image;
+    lf_graph *graph = fit->graph;
+    const lf_optics optics = {image->volume,
+                              image->zero,
+                              1 / image->gain,
+                              hypot(0.6 * image->noise, 0.02),
+                              lf_square(image->unit) * (lf_square(fit->learnt->blur) + 1.0 / 6),
+                              0.5,
+                              .network_contrast = 1,
+                              .ellipses_only = true};
+    LF_EACH (lf_node, node, graph->nodes)
+        node->active = false;
+    for (int pass = 0; pass < PASSES && (pass == 0 || lf_count_active(graph)); pass++) {
+        LF_EACH (const lf_chain, chain, graph->chains)
+            for (int step = 0; step <= chain->count; step++) {
+                const int i = pass % 2 ? chain->count - step : step;
+                const int n = i ? graph->links.at[chain->first + i - 1].to : graph->links.at[chain->first].from;
+                const bool own = (i > 0 && i < chain->count) || lf_degree(graph, n) == 1;
+                if (own && isnan(graph->nodes.at[n].support) &&
+                    (by_active(graph, n) || (pass == 0 && is_uneven(image, graph, n))))
+                    graph->nodes.at[n].active |= refit_node(image, &optics, chain, n, graph);
+            }
+        smooth_active(graph);
+    }
+}
