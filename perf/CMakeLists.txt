@@ -12,3 +12,6 @@ target_link_libraries(accuracy PRIVATE lumenfit PkgConfig::POPT m)
 
 add_executable(grades grades.c)
 target_link_libraries(grades PRIVATE lumenfit_fixtures lumenfit PkgConfig::POPT)
+
+add_executable(walls walls.c)
+target_link_libraries(walls PRIVATE lumenfit lumenfit_base)

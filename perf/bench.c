@@ -1,6 +1,6 @@
 /* The benchmark: every feature through the command and the C API, on phantoms or on the files given. */
 #include "bench.h"
-#include "tools/cli/pinning.h"
+#include "tools/common/pinning.h"
 
 #include <popt.h>
 #include <stdlib.h>

@@ -218,7 +218,6 @@ static int16_t *stack(const lf_phantom *phantom, bool copies, lf_volume **out)
 
 void bench_scaling(const settings *s)
 {
-
     lf_phantom phantom;
     lf_phantom_options options = lf_phantom_defaults();
     options.seed = 3;

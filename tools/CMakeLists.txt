@@ -5,12 +5,11 @@ file(GLOB output_sources CONFIGURE_DEPENDS output/*.c)
 add_library(lumenfit_outputs STATIC ${output_sources})
 target_link_libraries(lumenfit_outputs PUBLIC lumenfit lumenfit_base PkgConfig::PNG ${CSV_LIBRARY})
 
-file(GLOB common_sources CONFIGURE_DEPENDS cli/arguments.c cli/extract.c cli/extraction.c cli/inputs.c cli/opening.c cli/outputs.c cli/pinning.c cli/report.c)
+file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
 add_library(lumenfit_common STATIC ${common_sources})
 target_link_libraries(lumenfit_common PUBLIC lumenfit_outputs PkgConfig::POPT)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
-list(REMOVE_ITEM command_sources ${common_sources})
 add_executable(lumenfit_command ${command_sources})
 set_target_properties(lumenfit_command PROPERTIES OUTPUT_NAME lumenfit)
 target_link_libraries(lumenfit_command PRIVATE lumenfit_common)

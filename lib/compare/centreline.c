@@ -2,9 +2,9 @@
 #include "lib/base/error.h"
 #include "lib/base/plain_locale.h"
 #include "lib/base/words.h"
-#include "lib/network/cells.h"
 #include "lib/network/graph.h"
 #include "lib/network/network.h"
+#include "lib/points/cells.h"
 
 #include <lumenfit/compare.h>
 

@@ -2,7 +2,7 @@
 #include "lib/base/error.h"
 #include "lib/base/plain_locale.h"
 #include "lib/network/json.h"
-#include "lib/network/point_table.h"
+#include "lib/points/point_table.h"
 
 #include <ctype.h>
 

@@ -59,7 +59,6 @@ void lf_mesh_coarsen(lf_mesh *mesh)
 
 static void project(lf_mesh_vertex *vertex, const lf_solid *solid)
 {
-
     for (int step = 0; step < 4; step++) {
         lf_sounding s = lf_solid_sound(solid, vertex->at);
         double slope = lf_length(s.outward) + 1e-9, distance = lf_clamp(s.height / slope, -s.edge, s.edge);

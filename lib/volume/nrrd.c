@@ -133,7 +133,6 @@ static lf_status take_storage(const NrrdIoState *io, lf_header *header, lf_error
 
 static lf_status read_fields(lf_bytes text, lf_header *header, lf_error *err)
 {
-
     unsigned axes[4] = {0};
     Nrrd *nrrd = nrrdNew();
     NrrdIoState *io = nrrdIoStateNew();

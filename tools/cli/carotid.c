@@ -1,5 +1,7 @@
 /* lumenfit carotid */
-#include "tools/cli/extraction.h"
+#include "lib/base/clock.h"
+#include "tools/cli/commands.h"
+#include "tools/common/extraction.h"
 #include "tools/output/nascet.h"
 
 /* Makes the CCA's point the only inlet, and names the three if they have no labels. */
@@ -57,7 +59,7 @@ static int grade(extraction *job)
     if (write_outputs(&job->results))
         return EXIT_FAILED;
     if (!job->quiet)
-        print_summary(job->results.network, job->results.device, seconds_now() - job->bar.start);
+        print_summary(job->results.network, job->results.device, lf_now() - job->bar.start);
     if (!job->quiet || !any_outputs())
         print_grades(job->results.carotid);
     return report_gaps(job->results.network);
@@ -67,7 +69,7 @@ static int run(int argc, const char **argv)
 {
     static extraction job;
     struct poptOption options[] = {POPT_TABLEEND};
-    bool failed = start_extraction(&carotid_command, argc, argv, options, &job) || prepare_points(job.points) ||
+    bool failed = start_extraction(&carotid_command, argc, argv, options, false, &job) || prepare_points(job.points) ||
                   run_extraction(&job);
     int code = failed ? EXIT_FAILED : grade(&job);
     end_extraction(&job);

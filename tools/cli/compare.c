@@ -1,7 +1,8 @@
 /* lumenfit compare */
 #include "lib/base/file.h"
-#include "tools/cli/inputs.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/tables.h"
+#include "tools/common/inputs.h"
 
 #include <lumenfit/compare.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 /* lumenfit demo */
+#include "lib/base/clock.h"
 #include "lib/base/error.h"
-#include "tools/cli/cli.h"
+#include "tools/cli/commands.h"
 #include "tools/output/page.h"
 
 #include <errno.h>
@@ -31,7 +32,7 @@ static lf_status report(results *from, lf_error *err)
 
 static lf_status extract_from(const lf_phantom *phantom, lf_device *device, bool show, lf_error *err)
 {
-    double start = seconds_now();
+    double start = lf_now();
     lf_extractor *extractor = NULL;
     lf_score score;
     lf_status status = lf_extractor_create(phantom->volume, device, NULL, &extractor, err);
@@ -40,7 +41,7 @@ static lf_status extract_from(const lf_phantom *phantom, lf_device *device, bool
     if (status == LF_OK)
         status = lf_extractor_update(extractor, err);
     if (status == LF_OK && show) {
-        print_summary(lf_extractor_get_network(extractor), device, seconds_now() - start);
+        print_summary(lf_extractor_get_network(extractor), device, lf_now() - start);
         status = lf_network_compare(lf_extractor_get_network(extractor), phantom->truth, &score, err);
         if (status == LF_OK)
             printf("error    centreline %.3f mm, radius %.3f mm on average; %.1f %% missed\n", score.centre_mean,

@@ -1,6 +1,6 @@
 /* lumenfit devices */
-#include "tools/cli/cli.h"
 
+#include "tools/cli/commands.h"
 #include <stdio.h>
 
 static int run(int argc, const char **argv)

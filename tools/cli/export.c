@@ -1,6 +1,7 @@
 /* lumenfit export */
-#include "tools/cli/inputs.h"
-#include "tools/cli/outputs.h"
+#include "tools/cli/commands.h"
+#include "tools/common/inputs.h"
+#include "tools/common/outputs.h"
 
 static int export(const char *network_path, const char *volume_path, int which_device)
 {

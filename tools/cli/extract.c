@@ -1,15 +1,17 @@
 /* lumenfit extract */
-#include "tools/cli/extraction.h"
+#include "lib/base/clock.h"
+#include "tools/cli/commands.h"
+#include "tools/common/extraction.h"
 
 static int run(int argc, const char **argv)
 {
     static extraction job;
     struct poptOption table[] = {POPT_TABLEEND};
     int code = EXIT_FAILED;
-    if (!start_extraction(&extract_command, argc, argv, table, &job) && !run_extraction(&job) &&
+    if (!start_extraction(&extract_command, argc, argv, table, true, &job) && !run_extraction(&job) &&
         !write_outputs(&job.results)) {
         if (!job.quiet)
-            print_summary(job.results.network, job.results.device, seconds_now() - job.bar.start);
+            print_summary(job.results.network, job.results.device, lf_now() - job.bar.start);
         code = report_gaps(job.results.network);
     }
     end_extraction(&job);

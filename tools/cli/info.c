@@ -1,5 +1,6 @@
 /* lumenfit info */
-#include "tools/cli/inputs.h"
+#include "tools/cli/commands.h"
+#include "tools/common/inputs.h"
 
 #include "lib/base/vec.h"
 
@@ -88,15 +89,7 @@ static void print_points(const lf_network *network, const char *unit, const lf_v
 
 static void print_fit(const lf_network *network)
 {
-    double length = 0, least = INFINITY, greatest = 0;
-    for (size_t b = 0; b < network->branch_count; b++)
-        length += network->branches[b].length;
-    for (size_t v = 0; v < network->vertex_count; v++) {
-        least = fmin(least, network->vertices[v].radius);
-        greatest = fmax(greatest, network->vertices[v].radius);
-    }
-    printf("network  %zu branches, %zu vertices, %.5g mm long, radii %.3g to %.3g mm\n", network->branch_count,
-           network->vertex_count, length, least, greatest);
+    print_network(network);
     printf("model    %s\ngaps     %zu\n", network->model == LF_MODEL_PAPER ? "paper" : "disc", network->gap_count);
 }
 

@@ -1,6 +1,6 @@
 /* The lumenfit command: choosing a subcommand. */
-#include "tools/cli/cli.h"
-#include "tools/cli/pinning.h"
+#include "tools/cli/commands.h"
+#include "tools/common/pinning.h"
 
 #include "lib/base/array.h"
 

@@ -1,8 +1,9 @@
 /* lumenfit measure and lumenfit stenosis: the same courses, in different tables. */
 #include "lib/base/error.h"
 #include "lib/base/vec.h"
-#include "tools/cli/inputs.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/tables.h"
+#include "tools/common/inputs.h"
 #include "tools/output/along.h"
 
 typedef struct {

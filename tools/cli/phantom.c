@@ -1,6 +1,6 @@
 /* lumenfit phantom */
-#include "tools/cli/cli.h"
 
+#include "tools/cli/commands.h"
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>

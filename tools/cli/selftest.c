@@ -1,6 +1,6 @@
 /* lumenfit selftest */
 #include "lib/base/array.h"
-#include "tools/cli/cli.h"
+#include "tools/cli/commands.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef TABLES_H
 #define TABLES_H
 
-#include "tools/cli/outputs.h"
+#include "tools/common/outputs.h"
 #include "tools/output/rows.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* lumenfit view. The viewer is a program of its own, because loading its HTTP library, with GnuTLS, would double the
  * time that every other subcommand takes to start. */
-#include "tools/cli/cli.h"
+#include "tools/cli/commands.h"
 #include "tools/view/about.h"
 
 #include <errno.h>
@@ -11,7 +11,6 @@
 
 static int run(int argc, const char **argv)
 {
-
     char self[PATH_MAX], viewer[PATH_MAX + 16];
     if (!realpath("/proc/self/exe", self))
         return fail("cannot find the folder that this command is in (%s)", strerror(errno));

@@ -2,8 +2,8 @@
 #include "description.h"
 #include "lib/base/array.h"
 #include "lib/base/text.h"
-#include "tools/cli/extraction.h"
-#include "tools/cli/pinning.h"
+#include "tools/common/extraction.h"
+#include "tools/common/pinning.h"
 
 #include <string.h>
 
@@ -83,7 +83,7 @@ int main(int argc, const char **argv)
     for (int k = 0; k < LF_COUNT(outputs); k++)
         table[k + 1] =
             (struct poptOption){outputs[k].option, 0, POPT_ARG_STRING, &outputs[k].path, 0, outputs[k].kind, "FILE"};
-    bool failed = start_extraction(&module, argc, argv, table, &job) || check_paths(result_path);
+    bool failed = start_extraction(&module, argc, argv, table, false, &job) || check_paths(result_path);
     if (!failed)
         show_stage("tracing and fitting", 0.2);
     /* write_outputs() also hands the options on to the results. */

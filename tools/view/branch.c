@@ -20,7 +20,6 @@ static json_t *describe_station(const lf_station *station)
 /* A near-occlusion's grades are NaN, and become null. */
 static json_t *describe_narrowing(const lf_narrowing *narrowing)
 {
-
     return json_pack("{s:I, s:I, s:I, s:o?, s:o?}", "first", (json_int_t)narrowing->first, "narrowest",
                      (json_int_t)narrowing->narrowest, "last", (json_int_t)narrowing->last, "byDiameter",
                      json_real(narrowing->by_diameter), "byArea", json_real(narrowing->by_area));

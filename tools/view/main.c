@@ -1,7 +1,7 @@
 /* lumenfit-view, the program behind `lumenfit view`: its arguments, its output file, and its life. */
-#include "tools/cli/inputs.h"
-#include "tools/cli/outputs.h"
-#include "tools/cli/pinning.h"
+#include "tools/common/inputs.h"
+#include "tools/common/outputs.h"
+#include "tools/common/pinning.h"
 #include "tools/view/about.h"
 #include "tools/view/launch.h"
 #include "tools/view/server.h"

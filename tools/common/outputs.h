@@ -2,7 +2,7 @@
 #ifndef OUTPUTS_H
 #define OUTPUTS_H
 
-#include "tools/cli/cli.h"
+#include "tools/common/command.h"
 #include "tools/output/output.h"
 
 extern struct poptOption output_table[];

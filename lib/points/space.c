@@ -1,6 +1,6 @@
 /* Bringing points into RAS, and noticing when those without a stated space are not in it. */
 #include "lib/base/error.h"
-#include "lib/network/point_table.h"
+#include "lib/points/point_table.h"
 #include "lib/volume/volume.h"
 
 enum { MAX_PROBES = 24, DIRECTIONS = 26, SHELLS = 7 };

@@ -1,4 +1,4 @@
-#include "lib/network/cells.h"
+#include "lib/points/cells.h"
 
 #include "lib/base/error.h"
 

@@ -1,5 +1,5 @@
 /* Reading a subcommand's arguments, and complaining. */
-#include "tools/cli/cli.h"
+#include "tools/common/command.h"
 
 #include "lib/base/text.h"
 

@@ -1,4 +1,4 @@
-#include "tools/cli/outputs.h"
+#include "tools/common/outputs.h"
 
 #include "lib/base/array.h"
 

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* NOLINT: for sched_getaffinity */
-#include "tools/cli/pinning.h"
+#include "tools/common/pinning.h"
 
 #include <sched.h>
 #include <stdlib.h>

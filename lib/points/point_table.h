@@ -2,8 +2,8 @@
 #ifndef LF_POINT_TABLE_H
 #define LF_POINT_TABLE_H
 
-#include "lib/network/cells.h"
 #include "lib/network/network.h"
+#include "lib/points/cells.h"
 
 /* Which column holds what. Each is -1 if there is none. */
 typedef struct {

@@ -1,8 +1,8 @@
-/* From the arguments to a fitted network: the part that `extract` and `carotid` share. */
+/* From the arguments to a fitted network: the part that `extract`, `carotid` and the Slicer module share. */
 #ifndef EXTRACTION_H
 #define EXTRACTION_H
 
-#include "tools/cli/outputs.h"
+#include "tools/common/outputs.h"
 
 /* Keep it static: it holds the strings that popt allocates. */
 typedef struct {
@@ -22,7 +22,8 @@ typedef struct {
 
 /* Reads the arguments, with the command's own `options`, checks the outputs, and loads the inputs and the device. This
  * and the next return an exit status. */
-int start_extraction(const command *self, int argc, const char **argv, struct poptOption *options, extraction *job);
+int start_extraction(const command *self, int argc, const char **argv, struct poptOption *options, bool needs_output,
+                     extraction *job);
 
 /* Fits the network, and fills `results`. */
 int run_extraction(extraction *job);

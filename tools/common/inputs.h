@@ -3,7 +3,7 @@
 #ifndef INPUTS_H
 #define INPUTS_H
 
-#include "tools/cli/cli.h"
+#include "tools/common/command.h"
 
 extern struct poptOption volume_table[], point_table[], space_table[];
 #define VOLUME_OPTIONS                                                                                                 \

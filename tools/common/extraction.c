@@ -1,7 +1,8 @@
-#include "tools/cli/extraction.h"
+#include "tools/common/extraction.h"
 
+#include "lib/base/clock.h"
 #include "lib/base/error.h"
-#include "tools/cli/inputs.h"
+#include "tools/common/inputs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,11 +76,12 @@ static int load(extraction *job)
     return failed || !job->results.device ? EXIT_FAILED : EXIT_DONE;
 }
 
-int start_extraction(const command *self, int argc, const char **argv, struct poptOption *options, extraction *job)
+int start_extraction(const command *self, int argc, const char **argv, struct poptOption *options, bool needs_output,
+                     extraction *job)
 {
-    *job = (extraction){.options = lf_options_defaults(), .growth = lf_grow_defaults(), .bar.start = seconds_now()};
+    *job = (extraction){.options = lf_options_defaults(), .growth = lf_grow_defaults(), .bar.start = lf_now()};
     parse_extraction(self, argc, argv, options, job);
-    if (self == &extract_command && !any_outputs())
+    if (needs_output && !any_outputs())
         usage_error(self, "say where the network goes, with -o OUT.json");
     protect_inputs(job->operands);
     protect_inputs(job->mask);

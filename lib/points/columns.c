@@ -1,6 +1,6 @@
 /* What a point table's comments and headings say about its columns. */
 #include "lib/base/words.h"
-#include "lib/network/point_table.h"
+#include "lib/points/point_table.h"
 
 #include <ctype.h>
 #include <stdio.h>

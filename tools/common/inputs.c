@@ -1,4 +1,4 @@
-#include "tools/cli/inputs.h"
+#include "tools/common/inputs.h"
 
 #include "lib/base/text.h"
 #include "lib/base/words.h"

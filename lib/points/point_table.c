@@ -1,4 +1,4 @@
-#include "lib/network/point_table.h"
+#include "lib/points/point_table.h"
 
 #include "lib/base/error.h"
 #include "lib/base/words.h"

@@ -1,5 +1,5 @@
 /* Choosing a device, and opening it while other work goes on. */
-#include "tools/cli/cli.h"
+#include "tools/common/command.h"
 
 #include <errno.h>
 #include <stdio.h>

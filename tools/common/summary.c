@@ -1,24 +1,18 @@
 /* What the user sees during and after an extraction. */
-#include "tools/cli/cli.h"
+
+#include "lib/base/clock.h"
+#include "tools/common/command.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 bool show_progress(void *bar, const char *stage, double fraction)
 {
     static const char full[] = "##############################";
     const int width = (int)sizeof full - 1;
     progress_bar *state = bar;
-    double now = seconds_now();
+    double now = lf_now();
     if (now > state->start + 0.5 && now > state->drawn + 0.1 && isatty(STDERR_FILENO)) {
         fprintf(stderr, "\r[%-*.*s] %s\033[K", width, (int)(fraction * width), full, stage);
         state->drawn = now;
@@ -33,7 +27,7 @@ void clear_progress(progress_bar *bar)
     bar->drawn = 0;
 }
 
-void print_summary(const lf_network *network, const lf_device *device, double seconds)
+void print_network(const lf_network *network)
 {
     double length = 0, least = INFINITY, greatest = 0;
     size_t unresolved = 0;
@@ -48,6 +42,11 @@ void print_summary(const lf_network *network, const lf_device *device, double se
            network->branch_count == 1 ? "" : "es", network->vertex_count, length, least, greatest);
     if (unresolved)
         printf("         the radius is below the scan's resolution at %zu of the vertices\n", unresolved);
+}
+
+void print_summary(const lf_network *network, const lf_device *device, double seconds)
+{
+    print_network(network);
     const lf_imaging *imaging = &network->imaging;
     printf("scan     lumen %.4g, background %.4g, noise %.3g", imaging->lumen, imaging->background, imaging->noise);
     if (imaging->blur > 0)

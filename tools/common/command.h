@@ -1,6 +1,7 @@
-/* What the subcommands share. Of the library, the tools use only the public headers and lib/base. */
-#ifndef CLI_H
-#define CLI_H
+/* What the command, the viewer and the Slicer module share. Of the library, they use only the public headers and
+ * lib/base. */
+#ifndef COMMAND_H
+#define COMMAND_H
 
 #include <lumenfit/lumenfit.h>
 #include <popt.h>
@@ -15,9 +16,6 @@ typedef struct {
     int (*run)(int argc, const char **argv);
     void (*more_help)(void); /* prints what goes before the details; may be NULL */
 } command;
-
-extern const command extract_command, view_command, measure_command, stenosis_command, carotid_command, export_command,
-    compare_command, info_command, demo_command, phantom_command, devices_command, selftest_command;
 
 /* Reads the options into their variables, and returns the other arguments, from `least` to `most` of them and then a
  * NULL. It exits after --help or a mistake. The strings stay valid to the end of the program. */
@@ -65,8 +63,6 @@ void start_opening(opening *self, int which);
 lf_device *finish_opening(opening *self, bool quiet);
 lf_device *open_now(int which);
 
-double seconds_now(void);
-
 /* A bar on a terminal's standard error, which appears only once the work has lasted half a second. */
 typedef struct {
     double start, drawn;
@@ -75,7 +71,8 @@ typedef struct {
 bool show_progress(void *bar, const char *stage, double fraction);
 void clear_progress(progress_bar *bar);
 
-/* Prints what was extracted and where. */
+/* Prints the size of a fitted network; then also what was learnt of the scan, the device and the time. */
+void print_network(const lf_network *network);
 void print_summary(const lf_network *network, const lf_device *device, double seconds);
 
 /* Warns of each stretch that the image does not support, and returns the exit status. */
