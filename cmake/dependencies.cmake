@@ -2,8 +2,7 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET jansson libdeflate)
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET jansson libisal)
 find_package(BZip2 REQUIRED)
 find_library(TEEM_LIBRARY teem REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -13,5 +12,5 @@ find_library(NIFTI_LIBRARY nifti2 REQUIRED)
 
 add_library(lumenfit_dependencies INTERFACE)
 target_include_directories(lumenfit_dependencies SYSTEM INTERFACE ${NIFTI_INCLUDE})
-target_link_libraries(lumenfit_dependencies INTERFACE OpenCL::OpenCL PkgConfig::FORMATS PkgConfig::ZLIB BZip2::BZip2
+target_link_libraries(lumenfit_dependencies INTERFACE OpenCL::OpenCL PkgConfig::FORMATS BZip2::BZip2
                       ${NIFTI_LIBRARY} ${TEEM_LIBRARY} ${CSV_LIBRARY} Threads::Threads m)

@@ -1,4 +1,5 @@
 pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+find_package(ZLIB REQUIRED)
 
 # What the benchmarks use too.
 set(fixtures client.c lesion.c)
@@ -11,7 +12,7 @@ file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
 file(GLOB helpers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 list(REMOVE_ITEM helpers ${fixtures})
 add_executable(tests ${helpers} ${suites})
-target_link_libraries(tests PRIVATE lumenfit_fixtures lumenfit_objects PkgConfig::CUNIT)
+target_link_libraries(tests PRIVATE lumenfit_fixtures lumenfit_objects PkgConfig::CUNIT ZLIB::ZLIB)
 target_compile_definitions(tests PRIVATE SLICER_MODULE="$<TARGET_FILE:lumenfit_slicer>")
 add_dependencies(tests lumenfit_command lumenfit_slicer)
 foreach(file IN LISTS suites)

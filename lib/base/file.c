@@ -5,7 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libdeflate.h>
+#include <isa-l/igzip_lib.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -159,14 +159,29 @@ bool lf_is_gzip(const lf_bytes *bytes)
 
 lf_status lf_gzip(lf_bytes *bytes, lf_error *err)
 {
-    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(1);
-    size_t room = libdeflate_gzip_compress_bound(deflater, bytes->size);
-    unsigned char *packed = deflater ? lf_alloc_large(room) : NULL;
-    if (packed) {
-        bytes->size = libdeflate_gzip_compress(deflater, bytes->data, bytes->size, packed, room);
-        free(bytes->data);
-        bytes->data = packed;
+    const size_t room = bytes->size + bytes->size / 4 + 4096;
+    struct isal_zstream *stream = malloc(sizeof *stream + ISAL_DEF_LVL1_DEFAULT);
+    unsigned char *packed = lf_alloc_large(room);
+    bool ok = stream && packed;
+    if (ok) {
+        isal_deflate_init(stream);
+        stream->gzip_flag = IGZIP_GZIP;
+        stream->level = 1;
+        stream->level_buf = (uint8_t *)(stream + 1);
+        stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+        stream->next_in = bytes->data;
+        stream->next_out = packed;
     }
-    libdeflate_free_compressor(deflater);
-    return packed ? LF_OK : LF_NO_MEMORY(err);
+    while (ok && stream->internal_state.state != ZSTATE_END) {
+        const size_t left = bytes->size - (size_t)(stream->next_in - bytes->data);
+        stream->avail_in = lf_stream_part(left);
+        stream->end_of_stream = stream->avail_in == left;
+        stream->avail_out = lf_stream_part(room - (size_t)(stream->next_out - packed));
+        ok = stream->avail_out && isal_deflate(stream) == COMP_OK;
+    }
+    free(ok ? bytes->data : packed);
+    if (ok)
+        *bytes = (lf_bytes){packed, (size_t)(stream->next_out - packed)};
+    free(stream);
+    return ok ? LF_OK : LF_NO_MEMORY(err);
 }

@@ -52,4 +52,10 @@ bool lf_is_gzip(const lf_bytes *bytes);
 /* Replaces `bytes`, which are from malloc, by their gzipped form, or leaves them on failure. */
 lf_status lf_gzip(lf_bytes *bytes, lf_error *err);
 
+/* As much of `size` as a compressor takes in one call: they count in 32 bits. */
+static inline unsigned lf_stream_part(size_t size)
+{
+    return size < 1U << 30 ? (unsigned)size : 1U << 30;
+}
+
 #endif

@@ -4,9 +4,8 @@
 #include "lib/volume/formats.h"
 
 #include <bzlib.h>
-#include <libdeflate.h>
+#include <isa-l/igzip_lib.h>
 #include <string.h>
-#include <zlib.h>
 
 #define DEFLATE_RATIO 1032        /* the greatest that there is */
 #define SMALL ((size_t)128 << 20) /* so much is unpacked in well under a second */
@@ -24,48 +23,51 @@ lf_status lf_refuse_packed(lf_encoding encoding, lf_error *err)
     return LF_FAIL(err, LF_ERR_FORMAT, "its %s data is truncated or corrupt", names[encoding]);
 }
 
-/* By zlib, since libdeflate cannot stop part of the way. */
-size_t lf_peek(lf_bytes file, void *out, size_t size)
+typedef enum { UNPACKED, OUT_OF_ROOM, DAMAGED } outcome;
+
+/* Each of these two fills `out`, whose size goes in as the room and comes back as what was used. */
+
+static outcome unpack_deflate(lf_bytes in, lf_encoding encoding, lf_bytes *out)
 {
-    if (!lf_is_gzip(&file)) {
-        memcpy(out, file.data, least(size, file.size));
-        return least(size, file.size);
+    struct inflate_state state;
+    isal_inflate_init(&state);
+    state.next_in = in.data;
+    state.next_out = out->data;
+    for (const size_t room = out->size;;) {
+        const unsigned char *from = state.next_in, *to = state.next_out;
+        state.crc_flag = encoding == LF_GZIP ? ISAL_GZIP : ISAL_ZLIB;
+        state.avail_in = lf_stream_part(in.size - (size_t)(from - in.data));
+        state.avail_out = lf_stream_part(room - (size_t)(to - out->data));
+        const int result = isal_inflate(&state);
+        const lf_bytes rest = {state.next_in, in.size - (size_t)(state.next_in - in.data)};
+        out->size = (size_t)(state.next_out - out->data);
+        if (result != ISAL_DECOMP_OK)
+            return DAMAGED;
+        if (state.block_state == ISAL_BLOCK_FINISH && (encoding != LF_GZIP || !lf_is_gzip(&rest)))
+            return UNPACKED;
+        if (state.block_state == ISAL_BLOCK_FINISH)
+            isal_inflate_reset(&state);
+        else if (state.next_in == from && state.next_out == to)
+            return out->size == room ? OUT_OF_ROOM : DAMAGED;
     }
-    z_stream stream = {
-        .next_in = file.data, .avail_in = (uInt)least(file.size, UINT_MAX), .next_out = out, .avail_out = (uInt)size};
-    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
-        return 0;
-    while (inflate(&stream, Z_SYNC_FLUSH) == Z_STREAM_END)
-        inflateReset(&stream);
-    inflateEnd(&stream);
-    return size - stream.avail_out;
 }
 
-/* Each of these fills `out`, whose size goes in as the room and comes back as what was used. */
-
-static enum libdeflate_result unpack_members(struct libdeflate_decompressor *inflater, lf_bytes in, lf_bytes *out)
-{
-    size_t filled = 0, used, made;
-    do {
-        enum libdeflate_result result = libdeflate_gzip_decompress_ex(inflater, in.data, in.size, out->data + filled,
-                                                                      out->size - filled, &used, &made);
-        if (result != LIBDEFLATE_SUCCESS)
-            return result;
-        in = (lf_bytes){in.data + used, in.size - used};
-        filled += made;
-    } while (lf_is_gzip(&in));
-    out->size = filled;
-    return LIBDEFLATE_SUCCESS;
-}
-
-static enum libdeflate_result unpack_bzip2(lf_bytes in, lf_bytes *out)
+static outcome unpack_bzip2(lf_bytes in, lf_bytes *out)
 {
     unsigned size = (unsigned)least(out->size, UINT_MAX);
     int result = BZ2_bzBuffToBuffDecompress((char *)out->data, &size, (char *)in.data, (unsigned)in.size, 0, 0);
     out->size = size;
-    return result == BZ_OK             ? LIBDEFLATE_SUCCESS
-           : result == BZ_OUTBUFF_FULL ? LIBDEFLATE_INSUFFICIENT_SPACE
-                                       : LIBDEFLATE_BAD_DATA;
+    return result == BZ_OK ? UNPACKED : result == BZ_OUTBUFF_FULL ? OUT_OF_ROOM : DAMAGED;
+}
+
+size_t lf_peek(lf_bytes file, void *out, size_t size)
+{
+    lf_bytes start = {out, size};
+    if (lf_is_gzip(&file))
+        unpack_deflate(file, LF_GZIP, &start);
+    else
+        memcpy(out, file.data, start.size = least(size, file.size));
+    return start.size;
 }
 
 /* Whether the header of a further gzip member is to be seen. Chance makes one in about 200 GB. */
@@ -107,30 +109,25 @@ static lf_status check_promise(lf_bytes packed, lf_encoding encoding, size_t pro
 lf_status lf_unpack(lf_bytes packed, lf_encoding encoding, size_t promised, lf_bytes *out, lf_error *err)
 {
     LF_TRY(check_promise(packed, encoding, promised, err));
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    if (!inflater)
-        return LF_NO_MEMORY(err);
+
     /* Unless the data itself bears the promise out, the room grows only as it is filled. */
     size_t most = least(promised + SPARE, encoding == LF_BZIP2 ? 2 * promised + 4096 : DEFLATE_RATIO * packed.size);
     size_t room = encoding == LF_GZIP && trailer_agrees(packed, promised) ? most : least(most, SMALL + 8 * packed.size);
-    enum libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
+    outcome result = OUT_OF_ROOM;
     for (; (*out = (lf_bytes){lf_alloc_large(room), room}).data; room = least(most, 8 * room)) {
-        result = encoding == LF_GZIP ? unpack_members(inflater, packed, out)
-                 : encoding == LF_BZIP2
-                     ? unpack_bzip2(packed, out)
-                     : libdeflate_zlib_decompress(inflater, packed.data, packed.size, out->data, room, &out->size);
-        if (result != LIBDEFLATE_INSUFFICIENT_SPACE || room == most)
+        result = encoding == LF_BZIP2 ? unpack_bzip2(packed, out) : unpack_deflate(packed, encoding, out);
+        if (result != OUT_OF_ROOM || room == most)
             break;
         free(out->data);
     }
-    libdeflate_free_decompressor(inflater);
+
     if (!out->data)
         return LF_FAIL(err, LF_ERR_MEMORY, "there is not enough memory to unpack its %zu MiB", promised >> 20);
-    if (result == LIBDEFLATE_SUCCESS)
+    if (result == UNPACKED)
         return LF_OK;
     free(out->data);
     *out = (lf_bytes){0};
-    if (result == LIBDEFLATE_BAD_DATA)
+    if (result == DAMAGED)
         return lf_refuse_packed(encoding, err);
     return LF_FAIL(err, LF_ERR_FORMAT,
                    "its %s data is truncated or corrupt, or holds far more than the header describes", names[encoding]);
