@@ -1,119 +1,18 @@
-/* What a scan shows at a few places along a network: whether it is that network's scan, and its grey values, noise and
- * blur. The network's own blur will not do for outlines, since its circles took any other shape for blur. */
-#include "lib/base/error.h"
+/* Learning a scan's grey values, noise and blur. The network's own blur will not do for outlines, since its circles
+ * took any other shape for blur. */
+#include "lib/measure/pilots.h"
 #include "lib/measure/section.h"
 
-enum { MAX_PILOTS = 32, RING = 8 };
-
-typedef struct {
-    lf_station station;
-    double core, ring;    /* grey values */
-    double spread, noise; /* round the ring, and between two rings */
-} pilot;
-
-static double edge_length(const lf_network *network, const lf_edge *edge)
-{
-    const lf_vertex *a = &network->vertices[edge->from], *b = &network->vertices[edge->to];
-    return lf_min(a->support, b->support) < 0.5 ? 0 : lf_distance(lf_vec_load(a->position), lf_vec_load(b->position));
-}
-
-static lf_station station_on(const lf_network *network, const lf_edge *edge, double t)
-{
-    const lf_vertex *a = &network->vertices[edge->from], *b = &network->vertices[edge->to];
-    lf_station station = {.radius = lf_mix(a->radius, b->radius, t), .lumen = lf_mix(a->lumen, b->lumen, t)};
-    lf_vec from = lf_vec_load(a->position), to = lf_vec_load(b->position), tangent = lf_unit(lf_sub(to, from));
-    lf_vec_store(lf_between(from, to, t), station.position);
-    lf_vec_store(tangent, station.tangent);
-    lf_vec_store(lf_normal_to(tangent), station.normal);
-    lf_vec_store(lf_cross(tangent, lf_normal_to(tangent)), station.binormal);
-    return station;
-}
-
-/* Reads the axis and a ring outside the wall, a voxel before the station and a voxel after it. */
-static pilot probe(const lf_volume *volume, const lf_station *station)
-{
-    const lf_affine *to_index = &volume->to_index;
-    lf_vec centre = lf_affine_apply(to_index, lf_vec_load(station->position)), places[2][RING + 1];
-    lf_vec along = lf_unit(lf_affine_turn(to_index, lf_vec_load(station->tangent)));
-    for (int k = 0; k <= RING; k++) {
-        double angle = 2 * LF_PI * k / RING;
-        lf_vec outward = lf_affine_turn(to_index, lf_step(lf_scale(lf_vec_load(station->normal), cos(angle)),
-                                                          lf_vec_load(station->binormal), sin(angle)));
-        lf_vec place = lf_step(centre, outward, k < RING ? 1.3 * station->radius + 2 / lf_length(outward) : 0);
-        places[0][k] = lf_step(place, along, -1);
-        places[1][k] = lf_step(place, along, 1);
-    }
-    double before[RING + 1], after[RING + 1], changes[RING + 1];
-    lf_volume_interpolate(volume, places[0], RING + 1, 0, 1, before);
-    lf_volume_interpolate(volume, places[1], RING + 1, 0, 1, after);
-    for (int k = 0; k <= RING; k++) {
-        changes[k] = fabs(after[k] - before[k]);
-        before[k] = (before[k] + after[k]) / 2;
-    }
-    pilot p = {*station, before[RING], lf_quantile(before, RING, 0.5), 0, 1.05 * lf_quantile(changes, RING + 1, 0.5)};
-    p.spread = lf_quantile(before, RING, 0.75) - lf_quantile(before, RING, 0.25);
-    return p;
-}
-
-/* Spreads the pilots evenly over the supported edges, and returns how many there are. */
-static int send_pilots(const lf_network *network, const lf_volume *volume, pilot *pilots)
-{
-    double total = 0, passed = 0;
-    int count = 0;
-    for (size_t e = 0; e < network->edge_count; e++)
-        total += edge_length(network, &network->edges[e]);
-    for (size_t e = 0; e < network->edge_count; e++) {
-        const double length = edge_length(network, &network->edges[e]);
-        for (; count < MAX_PILOTS && total * (count + 0.5) / MAX_PILOTS < passed + length; count++) {
-            const lf_station station =
-                station_on(network, &network->edges[e], (total * (count + 0.5) / MAX_PILOTS - passed) / length);
-            pilots[count] = probe(volume, &station);
-        }
-        passed += length;
-    }
-    return count;
-}
-
-/* On its own scan nearly all of a network stands out from its surroundings, and the same way. No stored grey value is
- * compared, so a rescaled or resampled copy of the scan serves too. */
-static bool shows_network(const lf_network *network, const lf_volume *volume)
-{
-    pilot pilots[MAX_PILOTS];
-    int count = send_pilots(network, volume, pilots), brighter = 0, darker = 0;
-    for (const pilot *p = pilots; p < pilots + count; p++) {
-        brighter += p->core - p->ring > 0.3 * p->spread;
-        darker += p->ring - p->core > 0.3 * p->spread;
-    }
-    return lf_imax(brighter, darker) >= 0.75 * count;
-}
-
-lf_status lf_network_check(const lf_network *network, const lf_volume *volume, lf_error *err)
-{
-    if (!network->edge_count)
-        return LF_FAIL(err, LF_ERR_ARGUMENT,
-                       "these are points without radii, not a fitted network; extract one from them first");
-    size_t outside = 0;
-    for (size_t v = 0; volume && v < network->vertex_count; v++)
-        outside += !lf_volume_contains(volume, lf_vec_load(network->vertices[v].position));
-    if (4 * outside > network->vertex_count)
-        return LF_FAIL(err, LF_ERR_ARGUMENT,
-                       "the network is from another scan: %zu of its %zu vertices lie outside this one", outside,
-                       network->vertex_count);
-    if (volume && !shows_network(network, volume))
-        return LF_FAIL(err, LF_ERR_ARGUMENT, "the network is from another scan: this one shows no vessel along it");
-    return LF_OK;
-}
-
-static lf_optics first_guess(const lf_network *network, const lf_volume *volume, const pilot *pilots, int count)
+static lf_optics first_guess(const lf_network *network, const lf_volume *volume, const lf_pilot *pilots, int count)
 {
     const double finest = lf_finest_spacing(volume),
                  blur = network->imaging.blur > 0 ? network->imaging.blur : 0.7 * finest;
-    double rings[MAX_PILOTS], contrasts[MAX_PILOTS], noises[MAX_PILOTS], lumens[MAX_PILOTS];
+    double rings[LF_MAX_PILOTS], contrasts[LF_MAX_PILOTS], noises[LF_MAX_PILOTS], lumens[LF_MAX_PILOTS];
     /* Interpolation adds a sixth of a voxel's square. */
     lf_optics optics = {volume, .variance = blur * blur + finest * finest / 6, .growth = 0.5,
                         .network_background = network->imaging.background};
     for (int i = 0; i < count; i++) {
-        const pilot *p = &pilots[i];
+        const lf_pilot *p = &pilots[i];
         rings[i] = p->ring;
         contrasts[i] = (p->core - p->ring) / lf_max(1 - exp(-lf_square(p->station.radius) / 2 / optics.variance), 0.1);
         noises[i] = p->noise;
@@ -129,8 +28,8 @@ static lf_optics first_guess(const lf_network *network, const lf_volume *volume,
 lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume)
 {
     static const double doubt[LF_OPTICS_TERMS] = {0.03, 0.2, 0.2};
-    pilot pilots[MAX_PILOTS];
-    const int count = volume ? send_pilots(network, volume, pilots) : 0;
+    lf_pilot pilots[LF_MAX_PILOTS];
+    const int count = volume ? lf_send_pilots(network, volume, pilots) : 0;
     const lf_imaging *imaging = &network->imaging;
     if (!count)
         return (lf_optics){.volume = volume,

@@ -140,6 +140,17 @@ static void another_scan_and_bare_points_are_refused(void)
     RUNS("lumenfit measure a/truth.json --volume a/volume.nii.gz", 0, "curvature");
     RUNS("lumenfit measure a/truth.json --volume b/volume.nii.gz", 1, "from another scan: this one shows no vessel");
     RUNS("lumenfit stenosis c/truth.json --volume a/volume.nii.gz", 1, "from another scan");
+    RUNS("lumenfit phantom small-tree -o d && lumenfit extract d/volume.nii.gz d/points.json -o d.json -o d.stl", 0,
+         "");
+    lf_volume *scan, *moved;
+    MUST(lf_volume_read("d/volume.nii.gz", &scan, &err));
+    lf_volume_layout layout = *lf_volume_get_layout(scan);
+    layout.to_world[0][3] += 0.5;
+    MUST(lf_volume_wrap(&layout, lf_volume_get_voxels(scan), &moved, &err));
+    MUST(lf_volume_write(moved, "moved.nii", &err));
+    lf_volume_free(moved);
+    lf_volume_free(scan);
+    RUNS("lumenfit export d.json -v moved.nii -o d.nii", 1, "off the middle of this one's vessels");
     RUNS("lumenfit stenosis a/points.json", 1, "without radii");
     RUNS("lumenfit export a/points.json -o x.measures.csv", 1, "without radii");
     RUNS("lumenfit measure a/truth.json b/truth.json -v a/volume.nii.gz", 2, "once for each network");
