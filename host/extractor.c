@@ -185,10 +185,12 @@ static void leave_grid(const lf_state *state, lf_network *network)
         lf_vec_store(lf_affine_apply(&image->grid_to_world, lf_vec_load(gap->position)), gap->position);
         gap->length *= image->unit;
     }
-    if (network->vertex_count)
-        network->imaging = (lf_imaging){lf_image_grey(image, 0), lf_image_grey(image, 1),
-                                        fabs(lf_image_grey(image, image->noise) - lf_image_grey(image, 0)),
-                                        state->learnt.blur * image->unit};
+    if (!network->vertex_count)
+        return;
+    network->scan_mark = lf_volume_mark(image->volume, lf_vec_load(network->points[0].position));
+    network->imaging = (lf_imaging){lf_image_grey(image, 0), lf_image_grey(image, 1),
+                                    fabs(lf_image_grey(image, image->noise) - lf_image_grey(image, 0)),
+                                    state->learnt.blur * image->unit};
 }
 
 lf_status lf_publish(lf_extractor *x, lf_state *state, lf_error *err)

@@ -9,13 +9,26 @@
 #define LEAST_SEEN 0.7   /* of the outline */
 #define SMALL_ERROR 0.13 /* of the radius; an outline is noisier than a disc, which is kept up to this */
 
-static bool is_uneven(const lf_image *image, const lf_graph *graph, int node)
+/* Discs can take a whole flat vessel for a thin, bright and very blurred one. */
+static bool is_suspect(const lf_fit *fit, const lf_node *node)
 {
+    return fit->learnt->blur > LF_USUAL_BLUR && node->lumen > 1.4;
+}
+
+static bool is_uneven(const lf_fit *fit, int node)
+{
+    const lf_image *image = &fit->scan->image;
+    const lf_graph *graph = fit->graph;
     lf_tube tube = lf_tube_of(graph, &graph->links.at[lf_incident(graph, node, 0)]);
     double wall[LF_SECTORS];
     const double voxels = lf_probe_ring(image, &tube, 0, 0, wall);
-    return lf_quantile(wall, LF_SECTORS, 0.93) - lf_quantile(wall, LF_SECTORS, 0.07) >
-           UNEVEN * graph->nodes.at[node].lumen + 3 * image->noise / sqrt(voxels);
+    const double lumen = graph->nodes.at[node].lumen, doubt = 3 * image->noise / sqrt(voxels);
+    if (is_suspect(fit, &graph->nodes.at[node]) ||
+        lf_quantile(wall, LF_SECTORS, 0.93) - lf_quantile(wall, LF_SECTORS, 0.07) > UNEVEN * lumen + doubt)
+        return true;
+    /* A ring of calcium is even, but too bright. */
+    const lf_node *at = &graph->nodes.at[node];
+    return lf_image_at(image, lf_step(at->at, tube.across[0], 0.65 * at->radius)) > 1.5 * lumen + 3 * image->noise;
 }
 
 /* Whether a ball reaches into another chain's vessel, whose lumen the outline may then have taken in. */
@@ -31,10 +44,18 @@ static bool meets_another(const lf_graph *graph, const lf_chain *own, lf_vec at,
     return false;
 }
 
-/* A disc wanders from side to side in a flat lumen, so the direction is taken over some radii. */
+/* A disc wanders from side to side in a flat lumen, so the direction is taken over some radii, and from the
+ * outlines next to it if there are any. */
 static lf_vec direction_at(const lf_graph *graph, int n)
 {
     const double reach = 2 * graph->nodes.at[n].radius + 2;
+    for (int k = 0; k < lf_degree(graph, n) && !graph->nodes.at[n].active; k++) {
+        const lf_node *next = &graph->nodes.at[lf_neighbour(graph, n, k)];
+        const lf_vec onward =
+            lf_sub(lf_graph_along(graph, n, k, lf_length(lf_toward(graph, n, k)) + 4 * next->radius), next->at);
+        if (next->active && lf_length(onward) > next->radius)
+            return lf_unit(onward);
+    }
     const lf_vec ahead = lf_graph_along(graph, n, 0, reach);
     return lf_unit(
         lf_sub(ahead, lf_degree(graph, n) == 1 ? graph->nodes.at[n].at : lf_graph_along(graph, n, 1, reach)));
@@ -47,34 +68,45 @@ static bool by_active(const lf_graph *graph, int n)
 }
 
 /* The origin of a side branch looks flat too, but not like an ellipse. The flatter a lumen is, the more the discs have
- * overrated the blur. Calcium only ever adds to a disc. */
-static bool is_convincing(const lf_fitted *fitted, double noise)
+ * overrated the blur, and the wider it is, the less a misfit matters. Calcium only ever adds to a disc. */
+static bool is_convincing(const lf_fitted *fitted, double noise, double radius)
 {
     const lf_flat axes = lf_contour_axes(&fitted->shape);
-    return fitted->by_calcium ? fitted->shape.term[LF_SIZE] < 0
-                              : fitted->misfit < 0.02 + 1.2 * noise + 0.08 * lf_clamp(axes.v / axes.u - 1.8, 0, 1);
+    return fitted->by_calcium
+               ? fitted->shape.term[LF_SIZE] < 0
+               : axes.v > 1.4 * axes.u && fitted->misfit < 0.02 + 1.2 * noise +
+                                                               lf_clamp(0.02 * (radius * axes.u - 3), 0, 0.1) +
+                                                               0.08 * lf_clamp(axes.v / axes.u - 1.8, 0, 1);
 }
 
 /* Returns whether the node took its outline's place and size. One that is `active` has done so before. */
-static bool refit_node(const lf_image *image, const lf_optics *optics, const lf_chain *chain, int n, lf_graph *graph)
+static bool refit_node(lf_fit *fit, const lf_optics *optics, const lf_chain *chain, int n)
 {
+    const lf_image *image = &fit->scan->image;
+    lf_graph *graph = fit->graph;
     lf_node *node = &graph->nodes.at[n];
     const lf_vec tangent = direction_at(graph, n), u = lf_normal_to(tangent), v = lf_cross(tangent, u);
-    lf_station station = {.radius = node->radius * image->unit, .lumen = node->lumen};
+    const bool suspect = is_suspect(fit, node);
+    const double start = suspect ? lf_max(node->radius, 1.5 * fit->learnt->blur) : node->radius;
+    lf_station station = {.radius = start * image->unit, .lumen = suspect ? 1.1 : node->lumen};
     lf_vec_store(lf_affine_apply(&image->grid_to_world, node->at), station.position);
     lf_vec_store(lf_unit(lf_affine_turn(&image->grid_to_world, u)), station.normal);
     lf_vec_store(lf_unit(lf_affine_turn(&image->grid_to_world, v)), station.binormal);
     const lf_fitted fitted = lf_section_fit(optics, &station, NULL);
     const double *term = fitted.shape.term;
-    const lf_vec at = lf_step(node->at, lf_step(lf_scale(u, term[LF_SHIFT]), v, term[LF_SHIFT + 1]), node->radius);
-    const double error = lf_max(fabs(term[LF_SIZE]), hypot(term[LF_SHIFT], term[LF_SHIFT + 1]) / 3);
+    const lf_vec at = lf_step(node->at, lf_step(lf_scale(u, term[LF_SHIFT]), v, term[LF_SHIFT + 1]), start);
+    /* In a wide lumen, a disc that is off by a voxel makes the axis wander. */
+    const double shift = hypot(term[LF_SHIFT], term[LF_SHIFT + 1]);
+    const double error =
+        lf_max(fabs(log(start / node->radius) + term[LF_SIZE]), shift * start > 1 ? 1.5 * shift : shift / 3);
     const bool wanted =
-        node->active || (error > SMALL_ERROR && (by_active(graph, n) || is_convincing(&fitted, optics->noise)));
+        node->active || (error > SMALL_ERROR && (by_active(graph, n) || is_convincing(&fitted, optics->noise, start)));
     if (!wanted || fitted.seen < LEAST_SEEN ||
-        meets_another(graph, chain, at, node->radius * lf_contour_axes(&fitted.shape).v))
+        meets_another(graph, chain, at, start * lf_contour_axes(&fitted.shape).v))
         return false;
+    node->lumen = station.lumen;
     node->at = node->pinned ? node->at : at;
-    node->radius = lf_clamp(node->radius * exp(term[LF_SIZE]), LF_MIN_RADIUS, LF_MAX_RADIUS);
+    node->radius = lf_clamp(start * exp(term[LF_SIZE]), LF_MIN_RADIUS, LF_MAX_RADIUS);
     return true;
 }
 
@@ -103,7 +135,7 @@ void lf_refit_uneven(lf_fit *fit)
                               image->zero,
                               1 / image->gain,
                               hypot(0.6 * image->noise, 0.02),
-                              lf_square(image->unit) * (lf_square(fit->learnt->blur) + 1.0 / 6),
+                              lf_square(image->unit) * (lf_square(lf_min(fit->learnt->blur, LF_USUAL_BLUR)) + 1.0 / 6),
                               0.5,
                               .network_contrast = 1,
                               .ellipses_only = true};
@@ -116,8 +148,8 @@ void lf_refit_uneven(lf_fit *fit)
                 const int n = i ? graph->links.at[chain->first + i - 1].to : graph->links.at[chain->first].from;
                 const bool own = (i > 0 && i < chain->count) || lf_degree(graph, n) == 1;
                 if (own && isnan(graph->nodes.at[n].support) &&
-                    (by_active(graph, n) || (pass == 0 && is_uneven(image, graph, n))))
-                    graph->nodes.at[n].active |= refit_node(image, &optics, chain, n, graph);
+                    (by_active(graph, n) || (pass == 0 && is_uneven(fit, n))))
+                    graph->nodes.at[n].active |= refit_node(fit, &optics, chain, n);
             }
         smooth_active(graph);
     }

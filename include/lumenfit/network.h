@@ -87,6 +87,7 @@ typedef struct {
     size_t gap_count;
     lf_imaging imaging;
     lf_model model;
+    uint32_t scan_mark; /* a checksum of the scan round the first point, by which it is known again; 0 if unknown */
 } lf_network;
 
 /* Reads 3D Slicer's markups (.mrk.json, .fcsv), a table of points as text, a sketch or a saved network, told apart by

@@ -2,16 +2,14 @@
 #include "lib/base/error.h"
 #include "lib/measure/pilots.h"
 
-/* On its own scan nearly all of a network stands out from its surroundings, and the same way; that holds on a rescaled
- * or resampled copy too. Within a sac or a tangle it does not, but there it has the grey value that was fitted. */
-static bool shows_network(const lf_imaging *imaging, const lf_volume *volume, const lf_pilot *pilots, int count)
+/* On a rescaled or resampled copy of its scan, nearly all of a network stands out from its surroundings, and the same
+ * way. */
+static bool shows_network(const lf_pilot *pilots, int count)
 {
     int brighter = 0, darker = 0;
     for (const lf_pilot *p = pilots; p < pilots + count; p++) {
-        const double core = p->core * volume->layout.slope + volume->layout.intercept;
-        const bool as_fitted = fabs(core - p->station.lumen) < 0.25 * fabs(imaging->lumen - imaging->background);
-        brighter += as_fitted || p->core - p->ring > 0.3 * p->spread;
-        darker += as_fitted || p->ring - p->core > 0.3 * p->spread;
+        brighter += p->core - p->ring > 0.3 * p->spread;
+        darker += p->ring - p->core > 0.3 * p->spread;
     }
     return lf_imax(brighter, darker) >= 0.75 * count;
 }
@@ -49,19 +47,23 @@ lf_status lf_network_check(const lf_network *network, const lf_volume *volume, l
     if (!network->edge_count)
         return LF_FAIL(err, LF_ERR_ARGUMENT,
                        "these are points without radii, not a fitted network; extract one from them first");
+    if (!volume || (network->point_count &&
+                    network->scan_mark == lf_volume_mark(volume, lf_vec_load(network->points[0].position))))
+        return LF_OK;
     size_t outside = 0;
-    for (size_t v = 0; volume && v < network->vertex_count; v++)
+    for (size_t v = 0; v < network->vertex_count; v++)
         outside += !lf_volume_contains(volume, lf_vec_load(network->vertices[v].position));
     if (4 * outside > network->vertex_count)
         return LF_FAIL(err, LF_ERR_ARGUMENT,
                        "the network is from another scan: %zu of its %zu vertices lie outside this one", outside,
                        network->vertex_count);
     lf_pilot pilots[LF_MAX_PILOTS];
-    const int count = volume ? lf_send_pilots(network, volume, pilots) : 0;
-    if (!shows_network(&network->imaging, volume, pilots, count))
+    const int count = lf_send_pilots(network, volume, pilots);
+    if (!shows_network(pilots, count))
         return LF_FAIL(err, LF_ERR_ARGUMENT, "the network is from another scan: this one shows no vessel along it");
     /* Only lumenfit's own fit is so well centred, and only over some length. */
-    if (count && network->imaging.blur > 0 && network->edge_count >= 20 && !is_centred(volume, pilots, count))
+    if (count && network->scan_mark && network->model == LF_MODEL_DISC && network->edge_count >= 20 &&
+        !is_centred(volume, pilots, count))
         return LF_FAIL(err, LF_ERR_ARGUMENT,
                        "the network is from another scan: it lies off the middle of this one's vessels; to use it "
                        "here, give it to an extraction as the points");

@@ -67,6 +67,10 @@ typedef struct {
 /* The ellipse's shorter and longer half axes. */
 lf_flat lf_contour_axes(const lf_contour *shape);
 
+/* The ellipse with the centroid and the second moments of an anticlockwise polygon. Returns the root mean square of the
+ * corners' distances from it, as shares of its radius there. */
+double lf_contour_of_polygon(const lf_flat *corners, int count, lf_contour *out);
+
 /* `count` is a power of two. Only the first `terms` terms are used. */
 void lf_contour_wall(const lf_contour *shape, int terms, const lf_matrix *to_blur, int count, lf_wall *wall);
 

@@ -5,8 +5,9 @@
 
 static lf_optics first_guess(const lf_network *network, const lf_volume *volume, const lf_pilot *pilots, int count)
 {
-    const double finest = lf_finest_spacing(volume),
-                 blur = network->imaging.blur > 0 ? network->imaging.blur : 0.7 * finest;
+    const double finest = lf_finest_spacing(volume), blur = network->imaging.blur > 0
+                                                                ? lf_min(network->imaging.blur, LF_USUAL_BLUR * finest)
+                                                                : 0.7 * finest;
     double rings[LF_MAX_PILOTS], contrasts[LF_MAX_PILOTS], noises[LF_MAX_PILOTS], lumens[LF_MAX_PILOTS];
     /* Interpolation adds a sixth of a voxel's square. */
     lf_optics optics = {volume, .variance = blur * blur + finest * finest / 6, .growth = 0.5,
@@ -27,7 +28,7 @@ static lf_optics first_guess(const lf_network *network, const lf_volume *volume,
 
 lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume)
 {
-    static const double doubt[LF_OPTICS_TERMS] = {0.03, 0.2, 0.2};
+    static const double doubt[LF_OPTICS_TERMS] = {0.05, 0.2, 0.2};
     lf_pilot pilots[LF_MAX_PILOTS];
     const int count = volume ? lf_send_pilots(network, volume, pilots) : 0;
     const lf_imaging *imaging = &network->imaging;
@@ -38,7 +39,7 @@ lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume)
                                lf_max(1.5, 7 * imaging->noise / (fabs(imaging->lumen - imaging->background) + 1e-300))};
     const double voxel = lf_square(lf_finest_spacing(volume));
     lf_optics optics = first_guess(network, volume, pilots, count);
-    for (int round = 0; round < 5 && optics.contrast != 0; round++) {
+    for (int round = 0; round < 7 && optics.contrast != 0; round++) {
         lf_equations evidence = {{{0}}};
         double change[LF_OPTICS_TERMS];
         for (int t = 0; t < LF_OPTICS_TERMS; t++)
@@ -49,7 +50,7 @@ lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume)
         optics.contrast *= lf_clamp(1 + change[LF_CONTRAST], 0.8, 1.25);
         optics.variance = lf_max(optics.variance * lf_clamp(1 + change[LF_VARIANCE], 0.5, 2), 0.25 * voxel);
         optics.growth = lf_clamp(optics.growth + change[LF_GROWTH], 0.2, 2);
-        if (fabs(change[LF_CONTRAST]) < 0.015 && fabs(change[LF_VARIANCE]) < 0.07)
+        if (fabs(change[LF_CONTRAST]) < 0.01 && fabs(change[LF_VARIANCE]) < 0.05)
             break;
     }
     optics.least_change = lf_max(0.8 * sqrt(voxel), 7 * optics.noise * sqrt(optics.variance));

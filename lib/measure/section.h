@@ -6,6 +6,8 @@
 #include "lib/measure/equations.h"
 #include "lib/volume/volume.h"
 
+#define LF_USUAL_BLUR 1.25 /* voxels, at most; where discs find more, the lumen may be flat instead */
+
 /* How a scan shows its vessels, when read by trilinear interpolation. */
 typedef struct {
     const lf_volume *volume;

@@ -252,6 +252,7 @@ static lf_status build(reader *r, lf_network **out, lf_error *err)
     network->imaging = (lf_imaging){number_at(imaging, "background"), number_at(imaging, "lumen"),
                                     number_at(imaging, "noise"), number_at(imaging, "blur")};
     network->model = (lf_model)model;
+    network->scan_mark = (uint32_t)json_integer_value(json_object_get(r->root, "scan_mark"));
     network->gaps = r->gaps.at;
     network->gap_count = (size_t)r->gaps.count;
     r->gaps.at = NULL;

@@ -105,6 +105,8 @@ static bool put_network(FILE *text, const lf_network *network)
         if (!put(text, ",\n \"imaging\": ", make_imaging(&network->imaging)))
             return false;
     }
+    if (network->scan_mark)
+        fprintf(text, ",\n \"scan_mark\": %u", network->scan_mark);
     return put_list(text, "points", network, network->point_count, make_point) &&
            put_list(text, "connections", network, network->connection_count, make_connection) &&
            put_list(text, "branches", network, network->branch_count, make_branch) &&

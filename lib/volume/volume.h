@@ -47,6 +47,9 @@ void lf_volume_convert(const lf_volume *volume, int64_t first, int count, double
 void lf_volume_interpolate(const lf_volume *volume, const lf_vec *indices, int count, double zero, double gain,
                            double *out);
 
+/* A checksum, never 0, of the voxels round a world position. */
+uint32_t lf_volume_mark(const lf_volume *volume, lf_vec world);
+
 /* Whether a place lies inside some voxel. */
 bool lf_volume_has_index(const lf_volume *volume, lf_vec index);
 

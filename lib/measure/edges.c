@@ -1,0 +1,114 @@
+/* Finding the wall along rays, which is rough but reaches far. */
+#include "lib/measure/plane.h"
+
+/* How far along a ray the grey value falls to `level`, or NaN if it meets calcium or does not. */
+static double march(const lf_plane *p, const lf_ray *r, double level, double reach, double step)
+{
+    double grey, last;
+    lf_plane_read(p, &r->at, 1, &grey);
+    const double direction = grey > level ? step : -step;
+    for (int i = 1; (i - 1) * step < reach && grey < 1.4 * p->lumen; i++) {
+        const lf_flat spot = lf_flat_step(r->at, r->outward, i * direction);
+        last = grey;
+        lf_plane_read(p, &spot, 1, &grey);
+        if ((grey > level) != (last > level))
+            return direction * (i - (level - grey) / (last - grey));
+    }
+    return NAN;
+}
+
+/* Says that the wall lies so far along a ray. */
+static void add_offset(const lf_plane *p, const lf_ray *r, double offset, double weight, lf_equations *e)
+{
+    double slopes[LF_CONTOUR_TERMS];
+    for (int t = 0; t < p->terms; t++)
+        slopes[t] = p->wall->swept[r->point][t] / r->length;
+    lf_equations_add(e, p->terms, slopes, offset, weight);
+}
+
+void lf_approach_wall(lf_plane *p, int steps)
+{
+    double middle;
+    lf_plane_read(p, &p->wall->centre, 1, &middle);
+    const double level = lf_clamp(middle, 0.6 * p->lumen, 1.1 * p->lumen) / 2;
+    for (int step = 0; step < steps; step++) {
+        const double size = sqrt(lf_plane_half_widths(p).u * lf_plane_half_widths(p).v);
+        double offsets[LF_MAX_RAYS], sizes[LF_MAX_RAYS];
+        int found = 0;
+        for (int k = 0; k < p->rays; k++) {
+            const lf_ray r = lf_plane_ray(p, k);
+            offsets[k] = march(p, &r, level, size, lf_max(1, size / 8));
+            if (!isnan(offsets[k]))
+                sizes[found++] = fabs(offsets[k]);
+        }
+        const double usual = found ? lf_quantile(sizes, found, 0.6) : 0;
+        if (usual < 0.4 && (!found || lf_quantile(sizes, found, 0.8) < 0.6))
+            return;
+        lf_equations e = {{{0}}};
+        for (int k = 0; k < p->rays; k++) {
+            const lf_ray r = lf_plane_ray(p, k);
+            if (!isnan(offsets[k]))
+                add_offset(p, &r, offsets[k], 16 / lf_square(1 + lf_square(offsets[k] / (2 * usual + 0.5))), &e);
+        }
+        lf_plane_advance(p, &e, size / 2);
+    }
+}
+
+bool lf_span_flat_lumen(lf_plane *p)
+{
+    const lf_matrix back = lf_matrix_invert(&p->to_blur);
+    const double reach = 9 * lf_plane_half_widths(p).u, width = lf_contour_axes(&p->shape).u;
+    const lf_contour first = p->shape;
+    double error = 0;
+    for (int round = 0; round < 3 && error < 0.3; round++) {
+        lf_flat corners[LF_MAX_RAYS];
+        lf_plane_place_wall(p);
+        for (int k = 0; k < p->rays; k++) {
+            const lf_flat spoke = lf_flat_step(lf_plane_ray(p, k).at, p->wall->centre, -1);
+            const double length = sqrt(lf_flat_dot(spoke, spoke));
+            const lf_ray r = {.at = p->wall->centre, .outward = {spoke.u / length, spoke.v / length}};
+            const double distance = march(p, &r, p->lumen / 2, reach, lf_max(1, reach / 32));
+            corners[k] = lf_flat_map(&back, lf_flat_step(r.at, r.outward, distance > 0 ? distance : NAN));
+        }
+        error = lf_contour_of_polygon(corners, p->rays, &p->shape);
+    }
+    const lf_flat axes = lf_contour_axes(&p->shape);
+    const bool flat = error < 0.035 + 1.5 * p->optics->noise / lf_plane_half_widths(p).u &&
+                      axes.v > (lf_plane_half_widths(p).u < LF_RESOLVED ? 1.4 : 1.8) * axes.u && axes.u < 2.2 * width;
+    p->shape = flat ? p->shape : first;
+    p->expected = flat ? p->shape : p->expected;
+    lf_plane_place_wall(p);
+    return flat;
+}
+
+/* How far along a ray the scan rises most steeply into calcium, or NaN if it does not, or dips on the way. */
+static double calcium_ahead(const lf_plane *p, const lf_ray *r)
+{
+    enum { STEPS = 14, INSIDE = 3 };
+    lf_flat spots[STEPS];
+    double greys[STEPS];
+    for (int i = 0; i < STEPS; i++)
+        spots[i] = lf_flat_step(r->at, r->outward, (i - INSIDE) / 2.0);
+    lf_plane_read_scan(p, spots, STEPS, greys);
+    int best = 2;
+    for (int i = 3; i < STEPS - 2; i++)
+        best = greys[i + 1] - greys[i - 1] > greys[best + 1] - greys[best - 1] ? i : best;
+    const double before = greys[best] - greys[best - 2], rise = greys[best + 1] - greys[best - 1],
+                 after = greys[best + 2] - greys[best];
+    for (int i = INSIDE; i < best; i++)
+        if (greys[i] < greys[INSIDE - 1] - 2 * p->optics->noise)
+            return NAN;
+    if (rise < 0.3 * p->lumen || greys[best + 2] < LF_CALCIUM_GREY * p->lumen)
+        return NAN;
+    return (best - INSIDE + lf_clamp((after - before) / (2 * (2 * rise - before - after) + 1e-9), -1, 1)) / 2;
+}
+
+void lf_add_calcium_edges(const lf_plane *p, lf_equations *e)
+{
+    for (int k = 0; k < p->rays; k++) {
+        const lf_ray r = lf_plane_ray(p, k);
+        const double offset = calcium_ahead(p, &r);
+        if (!isnan(offset))
+            add_offset(p, &r, offset + 0.2, 60 * lf_plane_half_widths(p).u / p->rays, e);
+    }
+}
