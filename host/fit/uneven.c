@@ -9,26 +9,33 @@
 #define LEAST_SEEN 0.7   /* of the outline */
 #define SMALL_ERROR 0.13 /* of the radius; an outline is noisier than a disc, which is kept up to this */
 
-/* Discs can take a whole flat vessel for a thin, bright and very blurred one. */
-static bool is_suspect(const lf_fit *fit, const lf_node *node)
+typedef struct {
+    const lf_image *image;
+    lf_graph *graph;
+    lf_optics optics;
+    double least_start; /* if not 0, the discs' radii and lumen values are in doubt, and fits start from this radius */
+} refitting;
+
+/* With no resolved vessel to show the blur, discs can take a flat lumen for a thin, bright and very blurred one. */
+static bool are_discs_in_doubt(const lf_fit *fit)
 {
-    return fit->learnt->blur > LF_USUAL_BLUR && node->lumen > 1.4;
+    bool doubt = fit->learnt->blur > LF_USUAL_BLUR;
+    LF_EACH (const lf_node, node, fit->graph->nodes)
+        doubt &= node->radius < 2 * fit->learnt->blur;
+    return doubt;
 }
 
-static bool is_uneven(const lf_fit *fit, int node)
+/* A ring of calcium is even, but too bright. */
+static bool is_uneven(const lf_image *image, const lf_graph *graph, int n)
 {
-    const lf_image *image = &fit->scan->image;
-    const lf_graph *graph = fit->graph;
-    lf_tube tube = lf_tube_of(graph, &graph->links.at[lf_incident(graph, node, 0)]);
+    const lf_node *node = &graph->nodes.at[n];
+    const lf_tube tube = lf_tube_of(graph, &graph->links.at[lf_incident(graph, n, 0)]);
     double wall[LF_SECTORS];
     const double voxels = lf_probe_ring(image, &tube, 0, 0, wall);
-    const double lumen = graph->nodes.at[node].lumen, doubt = 3 * image->noise / sqrt(voxels);
-    if (is_suspect(fit, &graph->nodes.at[node]) ||
-        lf_quantile(wall, LF_SECTORS, 0.93) - lf_quantile(wall, LF_SECTORS, 0.07) > UNEVEN * lumen + doubt)
-        return true;
-    /* A ring of calcium is even, but too bright. */
-    const lf_node *at = &graph->nodes.at[node];
-    return lf_image_at(image, lf_step(at->at, tube.across[0], 0.65 * at->radius)) > 1.5 * lumen + 3 * image->noise;
+    return lf_quantile(wall, LF_SECTORS, 0.93) - lf_quantile(wall, LF_SECTORS, 0.07) >
+               UNEVEN * node->lumen + 3 * image->noise / sqrt(voxels) ||
+           lf_image_at(image, lf_step(node->at, tube.across[0], 0.65 * node->radius)) >
+               1.5 * node->lumen + 3 * image->noise;
 }
 
 /* Whether a ball reaches into another chain's vessel, whose lumen the outline may then have taken in. */
@@ -67,40 +74,45 @@ static bool by_active(const lf_graph *graph, int n)
            graph->nodes.at[lf_neighbour(graph, n, lf_degree(graph, n) - 1)].active;
 }
 
+static bool is_flat(const lf_fitted *fitted)
+{
+    const lf_flat axes = lf_contour_axes(&fitted->shape);
+    return axes.v > 1.35 * axes.u;
+}
+
 /* The origin of a side branch looks flat too, but not like an ellipse. The flatter a lumen is, the more the discs have
  * overrated the blur, and the wider it is, the less a misfit matters. Calcium only ever adds to a disc. */
 static bool is_convincing(const lf_fitted *fitted, double noise, double radius)
 {
     const lf_flat axes = lf_contour_axes(&fitted->shape);
-    return fitted->by_calcium
-               ? fitted->shape.term[LF_SIZE] < 0
-               : axes.v > 1.4 * axes.u && fitted->misfit < 0.02 + 1.2 * noise +
-                                                               lf_clamp(0.02 * (radius * axes.u - 3), 0, 0.1) +
-                                                               0.08 * lf_clamp(axes.v / axes.u - 1.8, 0, 1);
+    const double allowed = 0.02 + 1.2 * noise + 0.08 * lf_clamp(axes.v / axes.u - 1.8, 0, 1) +
+                           lf_clamp(0.02 * (radius * axes.u - 3), 0, 0.1);
+    return fitted->by_calcium ? fitted->shape.term[LF_SIZE] < 0 : is_flat(fitted) && fitted->misfit < allowed;
 }
 
 /* Returns whether the node took its outline's place and size. One that is `active` has done so before. */
-static bool refit_node(lf_fit *fit, const lf_optics *optics, const lf_chain *chain, int n)
+static bool refit_node(const refitting *r, const lf_chain *chain, int n)
 {
-    const lf_image *image = &fit->scan->image;
-    lf_graph *graph = fit->graph;
+    const lf_image *image = r->image;
+    lf_graph *graph = r->graph;
     lf_node *node = &graph->nodes.at[n];
     const lf_vec tangent = direction_at(graph, n), u = lf_normal_to(tangent), v = lf_cross(tangent, u);
-    const bool suspect = is_suspect(fit, node);
-    const double start = suspect ? lf_max(node->radius, 1.5 * fit->learnt->blur) : node->radius;
+    const bool suspect = r->least_start > 0 && node->lumen > 1.4;
+    const double start = suspect ? lf_max(node->radius, r->least_start) : node->radius;
     lf_station station = {.radius = start * image->unit, .lumen = suspect ? 1.1 : node->lumen};
     lf_vec_store(lf_affine_apply(&image->grid_to_world, node->at), station.position);
     lf_vec_store(lf_unit(lf_affine_turn(&image->grid_to_world, u)), station.normal);
     lf_vec_store(lf_unit(lf_affine_turn(&image->grid_to_world, v)), station.binormal);
-    const lf_fitted fitted = lf_section_fit(optics, &station, NULL);
+    const lf_fitted fitted = lf_section_fit(&r->optics, &station, NULL);
     const double *term = fitted.shape.term;
     const lf_vec at = lf_step(node->at, lf_step(lf_scale(u, term[LF_SHIFT]), v, term[LF_SHIFT + 1]), start);
     /* In a wide lumen, a disc that is off by a voxel makes the axis wander. */
     const double shift = hypot(term[LF_SHIFT], term[LF_SHIFT + 1]);
     const double error =
         lf_max(fabs(log(start / node->radius) + term[LF_SIZE]), shift * start > 1 ? 1.5 * shift : shift / 3);
+    const bool continues = by_active(graph, n) && (!suspect || is_flat(&fitted));
     const bool wanted =
-        node->active || (error > SMALL_ERROR && (by_active(graph, n) || is_convincing(&fitted, optics->noise, start)));
+        node->active || (error > SMALL_ERROR && (continues || is_convincing(&fitted, r->optics.noise, start)));
     if (!wanted || fitted.seen < LEAST_SEEN ||
         meets_another(graph, chain, at, start * lf_contour_axes(&fitted.shape).v))
         return false;
@@ -131,14 +143,19 @@ void lf_refit_uneven(lf_fit *fit)
 {
     const lf_image *image = &fit->scan->image;
     lf_graph *graph = fit->graph;
-    const lf_optics optics = {image->volume,
-                              image->zero,
-                              1 / image->gain,
-                              hypot(0.6 * image->noise, 0.02),
-                              lf_square(image->unit) * (lf_square(lf_min(fit->learnt->blur, LF_USUAL_BLUR)) + 1.0 / 6),
-                              0.5,
-                              .network_contrast = 1,
-                              .ellipses_only = true};
+    const bool doubt = are_discs_in_doubt(fit);
+    const double blur = doubt ? LF_USUAL_BLUR : fit->learnt->blur;
+    const refitting r = {image,
+                         graph,
+                         {.volume = image->volume,
+                          .background = image->zero,
+                          .contrast = 1 / image->gain,
+                          .noise = hypot(0.6 * image->noise, 0.02),
+                          .variance = lf_square(image->unit) * (blur * blur + 1.0 / 6),
+                          .growth = 0.5,
+                          .network_contrast = 1,
+                          .ellipses_only = true},
+                         doubt ? 1.5 * fit->learnt->blur : 0};
     LF_EACH (lf_node, node, graph->nodes)
         node->active = false;
     for (int pass = 0; pass < PASSES && (pass == 0 || lf_count_active(graph)); pass++) {
@@ -148,8 +165,8 @@ void lf_refit_uneven(lf_fit *fit)
                 const int n = i ? graph->links.at[chain->first + i - 1].to : graph->links.at[chain->first].from;
                 const bool own = (i > 0 && i < chain->count) || lf_degree(graph, n) == 1;
                 if (own && isnan(graph->nodes.at[n].support) &&
-                    (by_active(graph, n) || (pass == 0 && is_uneven(fit, n))))
-                    graph->nodes.at[n].active |= refit_node(fit, &optics, chain, n);
+                    (by_active(graph, n) || (pass == 0 && (doubt || is_uneven(image, graph, n)))))
+                    graph->nodes.at[n].active |= refit_node(&r, chain, n);
             }
         smooth_active(graph);
     }

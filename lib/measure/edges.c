@@ -105,10 +105,17 @@ static double calcium_ahead(const lf_plane *p, const lf_ray *r)
 
 void lf_add_calcium_edges(const lf_plane *p, lf_equations *e)
 {
+    double offsets[LF_MAX_RAYS], covered = 0;
     for (int k = 0; k < p->rays; k++) {
         const lf_ray r = lf_plane_ray(p, k);
-        const double offset = calcium_ahead(p, &r);
-        if (!isnan(offset))
-            add_offset(p, &r, offset + 0.2, 60 * lf_plane_half_widths(p).u / p->rays, e);
+        offsets[k] = calcium_ahead(p, &r);
+        covered += isnan(offsets[k]) ? 0 : 1.0 / p->rays;
+    }
+    /* A lump touches the wall in one place only, and leaves enough of it to be seen. */
+    const double weight = 60 * lf_clamp(5 * (covered - 0.22), 0, 1) * lf_plane_half_widths(p).u / p->rays;
+    for (int k = 0; k < p->rays; k++) {
+        const lf_ray r = lf_plane_ray(p, k);
+        if (!isnan(offsets[k]))
+            add_offset(p, &r, offsets[k] + 0.2, weight, e);
     }
 }

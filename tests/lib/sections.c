@@ -74,6 +74,20 @@ static void ellipses_of_four_voxels_are_measured_whatever_lies_by_them(void)
     }
 }
 
+/* On these the first disc settles in a tip of the lumen, or takes it for a thin and bright one. */
+static void wide_and_barely_resolved_ellipses_are_found(void)
+{
+    for (int trial = 0; trial < 6; trial++) {
+        lesion l = trial ? lesion_defaults(70 + (uint64_t)trial) : elliptic(70, 3);
+        l.healthy[0] = l.narrowest[0] = trial ? 0.8 : 2;
+        l.healthy[1] = l.narrowest[1] = 3 * l.healthy[0];
+        lesion_study s = study(&l);
+        WITHIN_SHARE(s.course->mean_radius, sqrt(3) * l.healthy[0], 0.025);
+        WITHIN_SHARE(s.middle->radius, sqrt(3) * l.healthy[0], trial ? 0.2 : 0.03);
+        free_study(&s);
+    }
+}
+
 /* r = R (1 + c cos 3t) has the area of pi R^2 (1 + c^2 / 2), and while it is convex its width is nearly 2 R. */
 static void a_rounded_triangle_is_followed(void)
 {
@@ -157,6 +171,7 @@ static void another_scan_and_bare_points_are_refused(void)
 }
 
 SUITE(sections, TEST(the_blurred_shape_matches_closed_forms_and_differences),
-      TEST(ellipses_of_four_voxels_are_measured_whatever_lies_by_them), TEST(a_rounded_triangle_is_followed),
+      TEST(ellipses_of_four_voxels_are_measured_whatever_lies_by_them),
+      TEST(wide_and_barely_resolved_ellipses_are_found), TEST(a_rounded_triangle_is_followed),
       TEST(stenoses_are_graded), TEST(healthy_phantoms_have_no_stenosis_and_a_gap_is_named),
       TEST(another_scan_and_bare_points_are_refused));
