@@ -68,6 +68,15 @@ static lf_vec direction_at(const lf_graph *graph, int n)
         lf_sub(ahead, lf_degree(graph, n) == 1 ? graph->nodes.at[n].at : lf_graph_along(graph, n, 1, reach)));
 }
 
+/* In a sharp bend no cut is square, and any looks flat. */
+static bool is_straight(const lf_graph *graph, int n)
+{
+    const lf_node *node = &graph->nodes.at[n];
+    const double reach = 2 * node->radius + 2;
+    return lf_degree(graph, n) == 2 && lf_dot(lf_unit(lf_sub(lf_graph_along(graph, n, 0, reach), node->at)),
+                                              lf_unit(lf_sub(lf_graph_along(graph, n, 1, reach), node->at))) < -0.9;
+}
+
 static bool by_active(const lf_graph *graph, int n)
 {
     return graph->nodes.at[n].active || graph->nodes.at[lf_neighbour(graph, n, 0)].active ||
@@ -111,8 +120,8 @@ static bool refit_node(const refitting *r, const lf_chain *chain, int n)
     const double error =
         lf_max(fabs(log(start / node->radius) + term[LF_SIZE]), shift * start > 1 ? 1.5 * shift : shift / 3);
     const bool continues = by_active(graph, n) && (!suspect || is_flat(&fitted));
-    const bool wanted =
-        node->active || (error > SMALL_ERROR && (continues || is_convincing(&fitted, r->optics.noise, start)));
+    const bool begins = (fitted.by_calcium || is_straight(graph, n)) && is_convincing(&fitted, r->optics.noise, start);
+    const bool wanted = node->active || (error > SMALL_ERROR && (continues || begins));
     if (!wanted || fitted.seen < LEAST_SEEN ||
         meets_another(graph, chain, at, start * lf_contour_axes(&fitted.shape).v))
         return false;
