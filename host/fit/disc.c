@@ -43,13 +43,15 @@ static double wanted_length(const lf_graph *graph, const lf_link *link, const vo
     return lf_clamp(sqrt(8 * SAG / (curvature + 1e-9)), 0.6 * straight, straight);
 }
 
-/* The greatest size of a voxel across a link. */
-static double widest_voxel(const lf_image *image, lf_vec axis)
+/* The greatest size of a voxel across a link. An edit asks this of every link in each round, hence one root. */
+static double widest_voxel(const lf_image *image, lf_vec along)
 {
+    const double per_square = 1 / (lf_dot(along, along) + 1e-300);
     double widest = 1;
     for (int k = 0; k < 3; k++)
-        widest = lf_max(widest, lf_length(lf_across(image->index_to_grid.column[k], axis)));
-    return widest;
+        widest = lf_max(widest, lf_square(image->spacing[k]) -
+                                    lf_square(lf_dot(image->index_to_grid.column[k], along)) * per_square);
+    return sqrt(widest);
 }
 
 /* Only the voxels near the wall say where it is. While it may still be far off, the shell is thicker. */
@@ -62,7 +64,7 @@ static bool set_spans(const schedule *s)
     for (int l = 0; l < graph->links.count; l++) {
         const lf_link *link = &graph->links.at[l];
         double a = lf_link_radius(graph, link, 0), b = lf_link_radius(graph, link, 1);
-        double voxel = widest_voxel(&fit->scan->image, lf_unit(lf_link_vector(graph, link)));
+        double voxel = widest_voxel(&fit->scan->image, lf_link_vector(graph, link));
         double margin = (2 * fit->learnt->blur + 0.6) * voxel + (s->round < ROUGH_ROUNDS ? 0.25 : 0.05) * (a + b);
         fit->spans.at[l] = (lf_span){lf_max(lf_min(a, b) - margin - 1, 0),
                                      lf_min(lf_max(a, b) + margin, 2 * LF_MAX_RADIUS), (a + b) / 2};

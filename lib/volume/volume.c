@@ -2,7 +2,6 @@
 
 #include "lib/base/error.h"
 
-#include <isa-l/crc.h>
 #include <stdlib.h>
 
 /* Each type with its C type, and the type that holds its values exactly enough to subtract them. */
@@ -172,19 +171,6 @@ void lf_volume_interpolate(const lf_volume *volume, const lf_vec *indices, int c
 {
     for (int i = 0; i < count; i++)
         out[i] = interpolate_at(volume, indices[i], zero, gain);
-}
-
-uint32_t lf_volume_mark(const lf_volume *volume, lf_vec world)
-{
-    enum { SIDE = 9 };
-    const lf_vec index = lf_affine_apply(&volume->to_index, world);
-    lf_vec places[SIDE * SIDE * SIDE];
-    double greys[SIDE * SIDE * SIDE];
-    for (int i = 0; i < SIDE * SIDE * SIDE; i++)
-        for (int k = 0, rest = i; k < 3; k++, rest /= SIDE)
-            places[i].v[k] = floor(index.v[k] + 0.37) + 3 * (rest % SIDE) - 12; /* clicks are often on whole indices */
-    lf_volume_interpolate(volume, places, SIDE * SIDE * SIDE, 0, 1, greys);
-    return crc32_gzip_refl(0, (const unsigned char *)greys, sizeof greys) | 1;
 }
 
 bool lf_volume_has_index(const lf_volume *volume, lf_vec index)
