@@ -11,7 +11,7 @@ typedef struct {
 /* These accumulate along the vessel: each is for one radius of length. */
 static const spread rough_bend = {0.2, 0}, bend = {0.15, 0}; /* the turn, in radians; with a tail, zigzags run away */
 static const spread jerk = {0.022, 0.6};                     /* the change of curvature */
-static const spread flare = {0.028, 1.2};                    /* the change of the radius's slope */
+static const spread flare = {0.028, 0.8};                    /* the change of the radius's slope */
 static const spread taper = {0.3, 0.5};                      /* the change of the radius, in radii */
 
 /* These are for one voxel of length, as shares of the contrast. */
@@ -87,16 +87,37 @@ static void add_smoothness(lf_fit *fit, const stencil *s, lf_vec axis, spread pr
     }
 }
 
+/* A furcation's radius is not this branch's. */
+static int radius_owner(const lf_graph *graph, const stencil *s, int i)
+{
+    return lf_degree(graph, s->nodes[i]) > 2 ? s->nodes[1] : s->nodes[i];
+}
+
+static double flare_of(const lf_graph *graph, const stencil *s)
+{
+    double sum = 0;
+    for (int i = 0; i < 3; i++)
+        sum += s->by[i] * graph->nodes.at[radius_owner(graph, s, i)].radius;
+    return sum;
+}
+
+/* A node gives way as far as it and its neighbours flare together. Left to itself, one would take the whole bend at the
+ * bottom of a stenosis, and make a V that is too deep. */
 static void add_flare(lf_fit *fit, const stencil *s)
 {
+    const lf_graph *graph = fit->graph;
+    const double own = flare_of(graph, s), share = 0.3;
+    double squares = (1 - 2 * share) * own * own;
     lf_term terms[3];
-    double sum = 0;
     for (int i = 0; i < 3; i++) {
-        int node = lf_degree(fit->graph, s->nodes[i]) > 2 ? s->nodes[1] : s->nodes[i];
-        terms[i] = lf_single(fit->blocks.at[node], LF_SLOT_RADIUS, s->by[i]);
-        sum += s->by[i] * fit->graph->nodes.at[node].radius;
+        const int node = s->nodes[i];
+        terms[i] = lf_single(fit->blocks.at[radius_owner(graph, s, i)], LF_SLOT_RADIUS, s->by[i]);
+        if (i != 1 && lf_degree(graph, node) == 2) {
+            const stencil next = second_difference(graph, s->nodes[1], node, beyond(graph, node, s->nodes[1]));
+            squares += share * lf_square(flare_of(graph, &next));
+        }
     }
-    lf_system_add_row(&fit->system, terms, 3, -sum, weight_of(flare, sum, s->length));
+    lf_system_add_row(&fit->system, terms, 3, -own, weight_of(flare, sqrt(squares), s->length));
 }
 
 /* How much darker the image is on the axis than at the traced path beside it, as a share, beyond what is usual. */
