@@ -96,7 +96,10 @@ static bool is_convincing(const lf_fitted *fitted, double noise, double radius)
     const lf_flat axes = lf_contour_axes(&fitted->shape);
     const double allowed = 0.02 + 1.2 * noise + 0.08 * lf_clamp(axes.v / axes.u - 1.8, 0, 1) +
                            lf_clamp(0.02 * (radius * axes.u - 3), 0, 0.1);
-    return fitted->by_calcium ? fitted->shape.term[LF_SIZE] < 0 : is_flat(fitted) && fitted->misfit < allowed;
+    /* In a wide, round lumen, a disc can settle against one wall. */
+    const bool wide_and_plain = radius * axes.u > 4 && fitted->seen > 0.9;
+    return fitted->by_calcium ? fitted->shape.term[LF_SIZE] < 0
+                              : (is_flat(fitted) || wide_and_plain) && fitted->misfit < allowed;
 }
 
 /* Returns whether the node took its outline's place and size. One that is `active` has done so before. */
