@@ -3,6 +3,7 @@
 #define BENCH_H
 
 #include "check.h"
+#include "lib/base/vec.h"
 
 #include <jansson.h>
 #include <limits.h>
@@ -25,9 +26,6 @@ typedef struct {
 /* Prints one figure, and keeps it for the JSON file. */
 void record(const char *input_name, const char *what, double value, const char *unit);
 json_t *recorded(void);
-
-/* Reorders the values. */
-double percentile(double *values, int count, double share);
 
 /* The median wall time of a program, after one run to warm up; 0 if it fails. */
 double time_command(const settings *s, const char *const *argv);

@@ -33,7 +33,7 @@ double time_command(const settings *s, const char *const *argv)
     run(argv, "/dev/null");
     for (int r = 0; r < s->repeats; r++)
         times[r] = run(argv, "/dev/null");
-    return percentile(times, s->repeats, 0.5);
+    return lf_quantile(times, s->repeats, 0.5);
 }
 
 /* The number after the last line of a file that starts with `word`, or 0. */

@@ -111,7 +111,7 @@ static void bench_anchors(const char *name, lf_extractor *extractor, double gzip
         for (int undo = 0; undo < 2; undo++)
             check(lf_extractor_undo(extractor, &err), &err);
     }
-    record_edit(name, "add or move an anchor, 95th percentile of 100", percentile(times, EDITS, 0.95), gzip_seconds);
+    record_edit(name, "add or move an anchor, 95th percentile of 100", lf_quantile(times, EDITS, 0.95), gzip_seconds);
 }
 
 /* The point at the end of the terminal branch whose length is nearest to 30 mm. */
@@ -146,7 +146,7 @@ static void bench_outlet(const settings *s, const char *name, const lf_volume *v
         times[r] = timed_update(extractor);
         lf_extractor_free(extractor);
     }
-    record_edit(name, "add an outlet", percentile(times, s->repeats, 0.5), gzip_seconds);
+    record_edit(name, "add an outlet", lf_quantile(times, s->repeats, 0.5), gzip_seconds);
     record(name, "  its branch's length", length, "mm");
 }
 
@@ -167,7 +167,7 @@ static void bench_growth(const settings *s, const char *name, const lf_volume *v
         check(lf_extractor_get_points(extractor, &found, &err), &err);
         lf_extractor_free(extractor);
     }
-    double seconds = percentile(times, s->repeats, 0.5);
+    double seconds = lf_quantile(times, s->repeats, 0.5);
     lf_profile given = profile_of(s, s->device, volume, found, 1);
     record(name, "growing from the inlet alone", 1e3 * seconds, "ms");
     record(name, "  over an update with every point that it finds", seconds / total_of(&given), "times");

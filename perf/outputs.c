@@ -36,7 +36,7 @@ static double time_output(const settings *s, results *from, const output_kind *k
         check(write_output(from, kind, path, &err), &err);
         times[r] = lf_now() - start;
     }
-    return percentile(times, s->repeats, 0.5);
+    return lf_quantile(times, s->repeats, 0.5);
 }
 
 static void bench_comparisons(const input *in, const results *from, double update)
@@ -98,7 +98,7 @@ void bench_outputs(const settings *s, const input *in)
     from.volume = volume;
     for (int r = -1; r < s->repeats; r++)
         times[r < 0 ? 0 : r] = time_update(&from, points, &extractor);
-    const double update = percentile(times, s->repeats, 0.5);
+    const double update = lf_quantile(times, s->repeats, 0.5);
     from.network = lf_extractor_get_network(extractor);
     const output_kind *kind;
     for (size_t k = 0; (kind = output_kind_at(k)); k++) {

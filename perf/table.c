@@ -23,14 +23,3 @@ void record(const char *input_name, const char *what, double value, const char *
     json_array_append_new(
         recorded(), json_pack("{s:s, s:s, s:f, s:s}", "input", input_name, "what", what, "value", value, "unit", unit));
 }
-
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-double percentile(double *values, int count, double share)
-{
-    qsort(values, (size_t)count, sizeof *values, ascending);
-    return values[(int)(share * (count - 1) + 0.5)];
-}

@@ -31,8 +31,3 @@ double lf_image_grey(const lf_image *image, double scaled)
 {
     return (scaled / image->gain + image->zero) * image->volume->layout.slope + image->volume->layout.intercept;
 }
-
-double lf_image_scaled(const lf_image *image, double grey)
-{
-    return ((grey - image->volume->layout.intercept) / image->volume->layout.slope - image->zero) * image->gain;
-}

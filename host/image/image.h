@@ -38,7 +38,6 @@ static inline double lf_image_at(const lf_image *image, lf_vec position)
 
 /* A scaled grey value in the scan's own units. */
 double lf_image_grey(const lf_image *image, double scaled);
-double lf_image_scaled(const lf_image *image, double grey);
 
 static inline double lf_image_coarsest(const lf_image *image)
 {

@@ -152,6 +152,12 @@ lf_status lf_file_write(const char *path, const void *data, size_t size, lf_erro
     return LF_ERR_IO;
 }
 
+const char *lf_temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && folder[0] ? folder : "/tmp";
+}
+
 bool lf_is_gzip(const lf_bytes *bytes)
 {
     return lf_starts_with(*bytes, "\x1f\x8b");

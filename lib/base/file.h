@@ -47,6 +47,9 @@ const char *lf_name_foreign(lf_bytes bytes, const char *path);
 /* Writes a temporary file beside `path` and renames it, so that a failure leaves `path` as it was. */
 lf_status lf_file_write(const char *path, const void *data, size_t size, lf_error *err);
 
+/* TMPDIR, or /tmp if that is unset or empty. */
+const char *lf_temporary_folder(void);
+
 bool lf_is_gzip(const lf_bytes *bytes);
 
 /* Replaces `bytes`, which are from malloc, by their gzipped form, or leaves them on failure. */

@@ -8,8 +8,6 @@
 
 #define MAX_FILE_SIZE ((size_t)128 << 20)
 
-const char *const lf_role_names[] = {
-    [LF_OUTLET] = "outlet", [LF_INLET] = "inlet", [LF_WAYPOINT] = "waypoint", [LF_ANCHOR] = "anchor"};
 const char *const lf_model_names[] = {[LF_MODEL_DISC] = "disc", [LF_MODEL_PAPER] = "paper"};
 
 lf_status lf_json_choice(const json_t *object, const char *key, const char *const *words, int count, int absent,

@@ -10,7 +10,6 @@
 #define LF_FORMAT_NAME "lumenfit-network"
 #define LF_FORMAT_VERSION 1
 
-extern const char *const lf_role_names[LF_ANCHOR + 1];
 extern const char *const lf_model_names[LF_MODEL_PAPER + 1];
 
 /* The index in `words` of the string at `key`, in any letter case; `absent` if there is no such key. */

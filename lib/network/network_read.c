@@ -1,5 +1,6 @@
 /* Reading lumenfit's own format. A vertex with a radius is a fitted one; a vertex without is a point of a sketch. */
 #include "lib/base/error.h"
+#include "lib/base/roles.h"
 #include "lib/network/graph.h"
 #include "lib/network/json.h"
 

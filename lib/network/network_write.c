@@ -1,6 +1,7 @@
 /* Writing lumenfit's own format, with a line for each item of each list. */
 #include "lib/base/error.h"
 #include "lib/base/file.h"
+#include "lib/base/roles.h"
 #include "lib/network/json.h"
 
 #include <math.h>

@@ -1,10 +1,12 @@
 #include "lib/points/point_table.h"
 
 #include "lib/base/error.h"
+#include "lib/base/roles.h"
 #include "lib/base/words.h"
-#include "lib/network/json.h"
+#include "lib/network/network.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 #include <string.h>
 

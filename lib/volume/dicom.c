@@ -195,8 +195,7 @@ bool lf_is_dicom(lf_bytes file)
 lf_status lf_read_dicom(const char *path, bool folder, const lf_volume_options *options, lf_volume **out, lf_error *err)
 {
     conversion job = {0};
-    const char *temporary = getenv("TMPDIR");
-    snprintf(job.folder, sizeof job.folder, "%s/lumenfit-XXXXXX", temporary && temporary[0] ? temporary : "/tmp");
+    snprintf(job.folder, sizeof job.folder, "%s/lumenfit-XXXXXX", lf_temporary_folder());
     if (!mkdtemp(job.folder))
         return LF_FAIL(err, LF_ERR_IO, "cannot make the folder %s to convert it in (%s); set TMPDIR", job.folder,
                        strerror(errno));

@@ -1,6 +1,7 @@
 /* lumenfit demo */
 #include "lib/base/clock.h"
 #include "lib/base/error.h"
+#include "lib/base/file.h"
 #include "tools/cli/commands.h"
 #include "tools/output/page.h"
 
@@ -14,9 +15,8 @@
 /* It goes to a new temporary file, so that it replaces nothing and the demo runs in any folder. */
 static lf_status report(results *from, lf_error *err)
 {
-    const char *folder = getenv("TMPDIR");
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/lumenfit-demo-XXXXXX.html", folder && folder[0] ? folder : "/tmp");
+    snprintf(path, sizeof path, "%s/lumenfit-demo-XXXXXX.html", lf_temporary_folder());
     int file = mkstemps(path, (int)strlen(".html"));
     if (file < 0)
         return LF_FAIL(err, LF_ERR_IO, "%s: cannot make the report (%s); set TMPDIR", path, strerror(errno));

@@ -2,6 +2,7 @@
 #include "tools/cli/commands.h"
 #include "tools/common/inputs.h"
 
+#include "lib/base/roles.h"
 #include "lib/base/vec.h"
 
 #include <limits.h>
@@ -70,12 +71,11 @@ static void print_voxel(const lf_volume *scan, const double position[3])
 
 static void print_points(const lf_network *network, const char *unit, const lf_volume *scan)
 {
-    static const char *const roles[] = {
-        [LF_OUTLET] = "outlet", [LF_INLET] = "inlet", [LF_WAYPOINT] = "waypoint", [LF_ANCHOR] = "anchor"};
     printf("points   %zu, with %zu connections, shown in %s\n", network->point_count, network->connection_count, unit);
     for (const lf_point *p = network->points;
          p && p < network->points + network->point_count && p < network->points + MAX_LISTED; p++) {
-        printf("%7u  %-8s %10.4f %10.4f %10.4f", p->id, roles[p->role], p->position[0], p->position[1], p->position[2]);
+        printf("%7u  %-8s %10.4f %10.4f %10.4f", p->id, lf_role_names[p->role], p->position[0], p->position[1],
+               p->position[2]);
         if (scan)
             print_voxel(scan, p->position);
         fputs(p->label[0] ? "  " : "", stdout);

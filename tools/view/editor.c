@@ -3,11 +3,10 @@
 #include "lib/base/array.h"
 #include "lib/base/clock.h"
 #include "lib/base/error.h"
+#include "lib/base/roles.h"
 #include "lib/base/vec.h"
 
 #include <string.h>
-
-const char *const role_names[] = {"outlet", "inlet", "waypoint", "anchor"};
 
 /* An edit, with what its action does not need left at 0. */
 typedef struct {
@@ -43,8 +42,8 @@ static lf_status update(editor *self, lf_error *err)
 
 static lf_status add(editor *self, const edit *asked, lf_error *err)
 {
-    for (int role = 0; role < LF_COUNT(role_names); role++)
-        if (strcmp(asked->role, role_names[role]) == 0)
+    for (int role = 0; role < LF_COUNT(lf_role_names); role++)
+        if (strcmp(asked->role, lf_role_names[role]) == 0)
             return lf_extractor_add_point(self->extractor, asked->position, (lf_role)role, NULL, &self->touched, err);
     return LF_FAIL(err, LF_ERR_ARGUMENT, "a point has no role \"%s\"", asked->role);
 }

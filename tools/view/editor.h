@@ -17,8 +17,6 @@ typedef struct {
     double seconds;         /* that the last edit spent in lf_extractor_update() */
 } editor;
 
-extern const char *const role_names[LF_ANCHOR + 1];
-
 /* The caller has set `path`, and the volume and device in `results`. `points` may be NULL. */
 lf_status editor_start(editor *self, const lf_options *options, const lf_network *points, lf_error *err);
 

@@ -33,9 +33,8 @@ lf_status reply_scan(editor *self, json_t *request, lf_text *reply, lf_error *er
 /* The writers take a path, so the file lives for a moment in a folder that only this user can enter. */
 static lf_status make_output(results *from, const output_kind *kind, lf_file *out, lf_error *err)
 {
-    const char *temporary = getenv("TMPDIR");
     char folder[PATH_MAX], path[PATH_MAX + 64];
-    snprintf(folder, sizeof folder, "%s/lumenfit-XXXXXX", temporary && temporary[0] ? temporary : "/tmp");
+    snprintf(folder, sizeof folder, "%s/lumenfit-XXXXXX", lf_temporary_folder());
     if (!mkdtemp(folder))
         return LF_FAIL(err, LF_ERR_IO, "%s: cannot make this temporary folder (%s)", folder, strerror(errno));
     snprintf(path, sizeof path, "%s/network%s", folder, kind->ending);

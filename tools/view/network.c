@@ -1,5 +1,6 @@
 /* The reply to every click. The vertices go as binary, since printing them would take longer than most updates. */
 #include "lib/base/error.h"
+#include "lib/base/roles.h"
 #include "tools/view/replies.h"
 
 static json_t *describe_points(const lf_network *network)
@@ -7,7 +8,7 @@ static json_t *describe_points(const lf_network *network)
     json_t *list = json_array();
     for (const lf_point *point = network->points; point && point < network->points + network->point_count; point++)
         list = append_item(list, json_pack("{s:I, s:s, s:s, s:o}", "id", (json_int_t)point->id, "role",
-                                           role_names[point->role], "label", point->label, "position",
+                                           lf_role_names[point->role], "label", point->label, "position",
                                            position_as_json(point->position)));
     return list;
 }
