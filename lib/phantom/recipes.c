@@ -361,6 +361,115 @@ static void draw_graft(lf_scene *scene)
     }
 }
 
+/* ---- What real scanners and real bodies add. CT is in Hounsfield units. ---- */
+
+static void draw_sharp(lf_scene *scene)
+{
+    scene->scanner = (lf_scanner){.background = 45, .lumen = 380, .overshoot = 0.9, .grain = 0.5};
+    draw_narrowing(scene, between(scene, 0.5, 0.7));
+}
+
+static void draw_ringing(lf_scene *scene)
+{
+    scene->scanner = (lf_scanner){.background = 100, .lumen = 1000, .band = 0.65};
+    grow_tree(scene, 2);
+}
+
+static void draw_grainy(lf_scene *scene)
+{
+    scene->scanner = (lf_scanner){.background = 50, .lumen = 300, .grain = 0.9};
+    grow_tree(scene, 2);
+}
+
+static void draw_thick(lf_scene *scene)
+{
+    scene->scanner = (lf_scanner){.background = 45, .lumen = 350, .crisp_slices = 0.55, .grain = 0.6};
+    grow_tree(scene, 2);
+}
+
+/* Slow flow and flow within the slice lose signal: beside the wall of a wide vessel, and at its furcation. */
+static void draw_uneven(lf_scene *scene)
+{
+    scene->scanner = (lf_scanner){.background = 150, .lumen = 1000, .band = 0.8};
+    scene->pose.origin = lf_add(lf_xyz(28, 18, 40), lf_random_offset(&scene->random, 1));
+    const lf_vessel *stem = wobbly(scene, THROUGH(AT(2, 0, -42), AT(-1, 1, -20), AT(0, 0, 0)), RADII(6));
+    lf_scene_shade(scene, scene->pose.origin, 12, between(scene, 0.4, 0.55));
+    for (int patch = 0; patch < 3; patch++) {
+        const int sample = lf_from_start(8 + 9 * patch);
+        const lf_vec side = lf_random_across(&scene->random, lf_vessel_tangent(stem, sample));
+        lf_scene_shade(scene, lf_step(stem->at[sample], side, 5), 8, between(scene, 0.2, 0.4));
+    }
+    want_inlet(scene, stem, 9);
+    for (int side = -1; side <= 1; side += 2)
+        want_outlet(scene,
+                    wobbly(scene, THROUGH(AT(0, 0, 0), AT(9.0 * side, 1, 16), AT(17.0 * side, 3, 34)), RADII(4.2, 3.5)),
+                    8);
+}
+
+/* Vertebral bodies, each a shell of cortex round marrow, with discs between them. */
+static void lay_spine(lf_scene *scene, double y, double radius)
+{
+    const lf_vec *axes = scene->pose.column;
+    for (int level = -2; level <= 1; level++) {
+        const double top = 26.0 * level + 21;
+        const lf_vec middle = lf_affine_apply(&scene->pose, lf_xyz(0, y, top - 10));
+        for (int layer = 0; layer < 2; layer++)
+            for (int way = -1; way <= 1; way += 2) {
+                const double thinner = radius - 1.6 * layer;
+                lf_vessel *half =
+                    lf_scene_tube(scene, THROUGH(AT(0, y, top - 10 + 9 * way), AT(0, y, top - 10 + 10 * way)), &thinner,
+                                  1, lf_scene_grey(scene, layer ? 190 : 650));
+                lf_vessel_cut(half, lf_step(middle, axes[2], way * (10 - 1.6 * layer)), lf_scale(axes[2], way));
+            }
+    }
+}
+
+/* A ball of enhancing tissue, with brighter and darker spots. */
+static void lay_organ(lf_scene *scene, lf_vec at, double radius, double value)
+{
+    const lf_vec centre = lf_affine_apply(&scene->pose, at);
+    lf_scene_ball(scene, centre, radius, lf_scene_grey(scene, value));
+    for (int spot = 0; spot < 40; spot++) {
+        const lf_vec place = lf_add(centre, lf_random_offset(&scene->random, 0.55 * radius));
+        lf_scene_ball(scene, place, between(scene, 1, 3), lf_scene_grey(scene, value + (spot < 20 ? -30 : 30)));
+    }
+}
+
+/* In the portal phase, the organs, the vena cava and the marrow are nearly as bright as the aorta. */
+static void draw_abdomen(lf_scene *scene)
+{
+    scene->scanner = (lf_scanner){.background = 45, .lumen = 220, .crisp_slices = 0.5, .grain = 0.7};
+    scene->patches = -lf_scene_grey(scene, -90);
+    scene->pose.origin = lf_add(lf_xyz(60, 36, 44), lf_random_offset(&scene->random, 1));
+    lay_spine(scene, 27, 16);
+    lay_organ(scene, lf_xyz(-48, -16, 26), 30, 125);
+    lay_organ(scene, lf_xyz(52, 20, -4), 20, 190);
+    lf_scene_tube(scene, THROUGH(AT(-22, 4, -50), AT(-23, 2, 50)), RADII(10), lf_scene_grey(scene, 140));
+    want_inlet(scene, wobbly(scene, THROUGH(AT(1, 0, 50), AT(0, 0, 33), AT(0, 0, 16)), RADII(10)), 16);
+    lf_scene_want(scene, lf_scene_tube(scene, THROUGH(AT(0, 0, 16), AT(0, 0, 0)), RADII(10, 9.5), 1), 0, 0);
+    want_outlet(scene, wobbly(scene, THROUGH(AT(0, 0, 0), AT(1, 0, -25), AT(0, 0, -50)), RADII(9.5, 8.5)), 16);
+    want_outlet(scene, wobbly(scene, THROUGH(AT(0, 0, 0), AT(14, 2, -1), AT(26, 8, -4), AT(40, 15, -4)), RADII(2.6)),
+                10);
+    want_outlet(
+        scene, wobbly(scene, THROUGH(AT(0, 0, 16), AT(0, -14, 15), AT(-8, -23, 17), AT(-26, -22, 22)), RADII(3.2, 2.2)),
+        6);
+}
+
+/* A horseshoe of calcium, as thick as the lumen that it leaves is wide, with the jugular vein against it. */
+static void draw_calcified(lf_scene *scene)
+{
+    scene->scanner = (lf_scanner){.background = 60, .lumen = 420, .grain = 0.6};
+    lf_scene_tumble(scene);
+    const lf_vec middle = scene->pose.origin, open = lf_random_across(&scene->random, scene->pose.column[0]);
+    lf_scene_tube(scene, THROUGH(AT(-26, 8, 3), AT(0, 8.5, 0), AT(26, 8, -2)), RADII(4.5), lf_scene_grey(scene, 270));
+    lf_vessel *plaque = lf_scene_tube(scene, THROUGH(AT(-3, 0, 0), AT(3, 0, 0)), RADII(3.5),
+                                      lf_scene_grey(scene, between(scene, 1000, 1400)));
+    lf_vessel_cut(plaque, lf_step(middle, open, 0.8), open);
+    lf_vessel *artery = lf_scene_tube(scene, THROUGH(AT(-25, -2, 1), AT(0, 0, 0), AT(25, -2, 1)), RADII(2.4), 1);
+    lf_vessel_narrow(artery, artery->count / 2, between(scene, 0.45, 0.6), 9);
+    want_alone(scene, artery, 5);
+}
+
 #define PAPER                                                                                                          \
     {                                                                                                                  \
         .spacing = {2, 2, 2}, .noise = 0.1, .ramp = 0.2                                                                \
@@ -397,6 +506,41 @@ const lf_phantom_recipe lf_phantom_recipes[] = {
      draw_graft},
     {"crossing", "a vessel that another one touches in passing over it", {48, 48, 48}, MRA, draw_crossing},
     {"coronary", "CT of an artery that runs round a heart chamber", {48, 48, 48}, CTA, draw_coronary},
+    {"sharp",
+     "CT of a narrowing by 50 to 70 %, with a sharp kernel that overshoots",
+     {48, 48, 48},
+     {.spacing = {0.4, 0.4, 0.6}, .noise = 0.09, .blur = 0.8},
+     draw_sharp},
+    {"ringing",
+     "MR of a small tree, with ringing and Rician noise",
+     {48, 48, 48},
+     {.spacing = {0.5, 0.5, 0.5}, .noise = 0.07, .ramp = 0.2},
+     draw_ringing},
+    {"grainy",
+     "CT of a small tree, with correlated noise of a fifth of its contrast",
+     {48, 48, 48},
+     {.spacing = {0.5, 0.5, 0.5}, .noise = 0.2, .blur = 0.7},
+     draw_grainy},
+    {"thick",
+     "CT of a small tree, in slices of 2 mm",
+     {48, 48, 48},
+     {.spacing = {0.4, 0.4, 2}, .noise = 0.04, .blur = 0.8},
+     draw_thick},
+    {"uneven",
+     "MR of a wide Y of even width, whose lumen is dim in places",
+     {56, 36, 72},
+     {.spacing = {0.6, 0.6, 0.8}, .noise = 0.05, .ramp = 0.2},
+     draw_uneven},
+    {"abdomen",
+     "late-phase CT of an aorta and two branches, among organs, a vein and the spine",
+     {128, 84, 88},
+     {.spacing = {0.7, 0.7, 1.6}, .noise = 0.1, .blur = 0.8},
+     draw_abdomen},
+    {"calcified",
+     "CT of a narrowing by 45 to 60 % in a horseshoe of calcium, beside a vein",
+     {48, 48, 48},
+     {.spacing = {0.5, 0.5, 0.7}, .noise = 0.04, .blur = 1},
+     draw_calcified},
 };
 
 const size_t lf_phantom_recipe_count = sizeof lf_phantom_recipes / sizeof *lf_phantom_recipes;

@@ -1,12 +1,9 @@
-/* Imaging a scene: partial volumes from 64 points in each voxel, then blur, a gain ramp and noise. */
+/* Painting a scene, with partial volumes from 64 points in each voxel. */
 #include "lib/base/error.h"
-#include "lib/phantom/scene.h"
+#include "lib/phantom/scanner.h"
 #include "lib/volume/volume.h"
 
-#include <string.h>
-
 #define SPOTS 64
-#define MAX_TAPS 41
 
 typedef struct {
     int size[3];
@@ -28,12 +25,14 @@ static void spread_spots(canvas *c)
 typedef struct {
     lf_vec a, b;
     double radius[2];
+    const lf_vessel *cut; /* its tube, if that is cut */
 } cone;
 
 static double outside_cone(const cone *piece, lf_vec p)
 {
     double t = lf_nearest_on_segment(p, piece->a, piece->b);
-    return lf_distance(p, lf_between(piece->a, piece->b, t)) - lf_mix(piece->radius[0], piece->radius[1], t);
+    double outside = lf_distance(p, lf_between(piece->a, piece->b, t)) - lf_mix(piece->radius[0], piece->radius[1], t);
+    return piece->cut ? lf_max(outside, lf_dot(p, piece->cut->cut) - piece->cut->cut_at) : outside;
 }
 
 static void cover_voxel(const canvas *c, const cone *piece, lf_vec centre, uint64_t *covered)
@@ -76,19 +75,29 @@ static double ball_radius(const lf_vessel *tube, int sample)
 
 static void cover_tube(canvas *c, const lf_vessel *tube)
 {
+    const lf_vessel *cut = lf_length(tube->cut) > 0 ? tube : NULL;
     int first = 0;
     do {
         int last = lf_imin(first + lf_imax((int)(0.3 * tube->radius[first] / LF_AXIS_STEP), 1), tube->count - 1);
-        cover_cone(c, &(cone){tube->at[first], tube->at[last], {ball_radius(tube, first), ball_radius(tube, last)}});
+        cover_cone(c,
+                   &(cone){tube->at[first], tube->at[last], {ball_radius(tube, first), ball_radius(tube, last)}, cut});
         first = last;
     } while (first < tube->count - 1);
 }
 
-static void paint(canvas *c, double grey)
+static lf_vec place_of(const canvas *c, size_t voxel)
+{
+    const size_t row = voxel / (size_t)c->size[0], slice = row / (size_t)c->size[1];
+    return lf_xyz((double)(voxel % (size_t)c->size[0]) * c->spacing.x,
+                  (double)(row % (size_t)c->size[1]) * c->spacing.y, (double)slice * c->spacing.z);
+}
+
+static void paint(canvas *c, const lf_scene *scene, double grey)
 {
     for (size_t v = 0; v < c->count; v++)
         if (c->covered[v]) {
-            c->image[v] = (float)lf_mix(c->image[v], grey, (double)__builtin_popcountll(c->covered[v]) / SPOTS);
+            double here = grey == 1 ? lf_scene_brightness(scene, place_of(c, v)) : grey;
+            c->image[v] = (float)lf_mix(c->image[v], here, (double)__builtin_popcountll(c->covered[v]) / SPOTS);
             c->covered[v] = 0;
         }
 }
@@ -100,37 +109,15 @@ static void lay_patches(canvas *c, lf_scene *scene)
     lf_vec waves[WAVES];
     for (int w = 0; w < WAVES; w++)
         waves[w] = lf_random_offset(&scene->random, 0.5);
-    float *voxel = c->image;
-    for (int z = 0; z < c->size[2]; z++)
-        for (int y = 0; y < c->size[1]; y++)
-            for (int x = 0; x < c->size[0]; x++) {
-                double sum = 0;
-                for (int w = 0; w < WAVES; w++)
-                    sum += sin(w + lf_dot(waves[w], lf_xyz(x * c->spacing.x, y * c->spacing.y, z * c->spacing.z)));
-                *voxel++ = sum > 0 ? (float)-scene->patches : 0;
-            }
+    for (size_t v = 0; v < c->count; v++) {
+        double sum = 0;
+        for (int w = 0; w < WAVES; w++)
+            sum += sin(w + lf_dot(waves[w], place_of(c, v)));
+        c->image[v] = sum > 0 ? (float)-scene->patches : 0;
+    }
 }
 
-/* Blurs `image` into `out` along one axis, whose neighbours are `stride` apart. The border continues outward. */
-static void blur_axis(const canvas *c, int axis, size_t stride, double sigma, float *out)
-{
-    int reach = (int)ceil(4 * sigma), size = c->size[axis];
-    double weights[MAX_TAPS], total = 0;
-    for (int tap = -reach; tap <= reach; tap++)
-        total += weights[tap + reach] = exp(-0.5 * lf_square(tap / sigma));
-    memset(out, 0, c->count * sizeof *out);
-    for (size_t block = 0; block < c->count; block += stride * (size_t)size)
-        for (int tap = -reach; tap <= reach; tap++) {
-            float weight = (float)(weights[tap + reach] / total);
-            for (int i = 0; i < size; i++) {
-                const float *in = c->image + block + stride * (size_t)lf_iclamp(i + tap, 0, size - 1);
-                for (size_t v = 0; v < stride; v++)
-                    out[block + stride * (size_t)i + v] += weight * in[v];
-            }
-        }
-}
-
-static void draw(canvas *c, lf_scene *scene, float *spare, int16_t *voxels)
+static void draw(canvas *c, lf_scene *scene)
 {
     spread_spots(c);
     if (scene->patches > 0)
@@ -138,17 +125,7 @@ static void draw(canvas *c, lf_scene *scene, float *spare, int16_t *voxels)
     for (int t = 0; t < scene->tube_count; t++) {
         cover_tube(c, &scene->tubes[t]);
         if (t + 1 == scene->tube_count || scene->tubes[t + 1].grey != scene->tubes[t].grey)
-            paint(c, scene->tubes[t].grey);
-    }
-    size_t stride = 1;
-    for (int axis = 0; scene->imaging.blur > 0 && axis < 3; stride *= (size_t)c->size[axis++]) {
-        blur_axis(c, axis, stride, scene->imaging.blur, spare);
-        memcpy(c->image, spare, c->count * sizeof *spare);
-    }
-    for (size_t v = 0; v < c->count; v++) {
-        double gain = 1 + scene->imaging.ramp * ((double)(v % (size_t)c->size[0]) / (c->size[0] - 1) - 0.5);
-        double noise = scene->imaging.noise > 0 ? scene->imaging.noise * lf_gaussian(&scene->random) : 0;
-        voxels[v] = (int16_t)lrint(lf_clamp(1000 * (c->image[v] * gain + noise), INT16_MIN, INT16_MAX));
+            paint(c, scene, scene->tubes[t].grey);
     }
 }
 
@@ -163,18 +140,18 @@ lf_status lf_scene_render(lf_scene *scene, lf_volume **out, lf_error *err)
     }
     c.image = calloc(c.count, sizeof *c.image);
     c.covered = calloc(c.count, sizeof *c.covered);
-    float *spare = malloc(c.count * sizeof *spare);
     int16_t *voxels = calloc(c.count, sizeof *voxels);
-    lf_status status =
-        c.image && c.covered && spare && voxels ? lf_volume_wrap(&layout, voxels, out, err) : LF_NO_MEMORY(err);
-    if (status == LF_OK) {
-        draw(&c, scene, spare, voxels);
-        (*out)->owned = voxels;
-    } else {
-        free(voxels);
-    }
-    free(c.image);
+    const bool drawn = c.image && c.covered && voxels;
+    if (drawn)
+        draw(&c, scene);
     free(c.covered);
-    free(spare);
+    lf_status status = drawn && lf_scanner_acquire(scene, c.size, c.image, voxels)
+                           ? lf_volume_wrap(&layout, voxels, out, err)
+                           : LF_NO_MEMORY(err);
+    if (status == LF_OK)
+        (*out)->owned = voxels;
+    else
+        free(voxels);
+    free(c.image);
     return status;
 }

@@ -5,6 +5,34 @@
 #include <string.h>
 #include <strings.h>
 
+lf_scene lf_scene_begin(lf_vec size, const lf_phantom_options *imaging)
+{
+    lf_vessel *tubes = malloc(LF_MAX_TUBES * sizeof *tubes);
+    return (lf_scene){.random = {imaging->seed},
+                      .imaging = *imaging,
+                      .scanner.lumen = 1000,
+                      .size = size,
+                      .pose.column = {lf_xyz(1, 0, 0), lf_xyz(0, 1, 0), lf_xyz(0, 0, 1)},
+                      .tubes = tubes,
+                      .failed = !tubes};
+}
+
+void lf_scene_free(lf_scene *scene)
+{
+    free(scene->tubes);
+    lf_graph_free(&scene->truth);
+    lf_sketch_free(&scene->clicks);
+}
+
+static lf_vessel *add_tube(lf_scene *scene, double grey)
+{
+    lf_vessel *tube = &scene->tubes[scene->tube_count++];
+    tube->count = 0;
+    tube->grey = grey;
+    lf_vessel_cut(tube, lf_xyz(0, 0, 0), lf_xyz(0, 0, 0));
+    return tube;
+}
+
 void lf_scene_tumble(lf_scene *scene)
 {
     lf_vec x = lf_unit(lf_random_offset(&scene->random, 1)), y = lf_random_across(&scene->random, x);
@@ -28,11 +56,9 @@ lf_vessel *lf_scene_tube(lf_scene *scene, const lf_vec *through, int count, cons
                          double grey)
 {
     const int fine = 4096;
-    lf_vessel *tube = &scene->tubes[scene->tube_count++];
+    lf_vessel *tube = add_tube(scene, grey);
     lf_vec last = through[0];
     double travelled = 0;
-    tube->count = 0;
-    tube->grey = grey;
     for (int i = 0; i < fine * (count - 1) && tube->count < LF_MAX_AXIS - 1; i++) {
         lf_vec at = spline_at(through, count, (double)i / fine);
         travelled += lf_distance(at, last);
@@ -50,11 +76,31 @@ lf_vessel *lf_scene_tube(lf_scene *scene, const lf_vec *through, int count, cons
 
 void lf_scene_ball(lf_scene *scene, lf_vec centre, double radius, double grey)
 {
-    lf_vessel *ball = &scene->tubes[scene->tube_count++];
+    lf_vessel *ball = add_tube(scene, grey);
     ball->at[0] = centre;
     ball->radius[0] = radius;
     ball->count = 1;
-    ball->grey = grey;
+}
+
+void lf_scene_shade(lf_scene *scene, lf_vec centre, double radius, double depth)
+{
+    scene->shadows[scene->shadow_count++] = (lf_shadow){centre, radius, depth};
+}
+
+double lf_scene_brightness(const lf_scene *scene, lf_vec at)
+{
+    double left = 1;
+    for (const lf_shadow *shadow = scene->shadows; shadow < scene->shadows + scene->shadow_count; shadow++) {
+        double fading = lf_clamp(2 * lf_distance(at, shadow->centre) / shadow->radius - 1, 0, 1);
+        left *= 1 - shadow->depth * (1 + cos(LF_PI * fading)) / 2;
+    }
+    return left;
+}
+
+void lf_vessel_cut(lf_vessel *tube, lf_vec through, lf_vec normal)
+{
+    tube->cut = normal;
+    tube->cut_at = lf_dot(through, normal);
 }
 
 lf_vec lf_vessel_tangent(const lf_vessel *tube, int sample)
@@ -69,23 +115,27 @@ void lf_vessel_narrow(lf_vessel *tube, int sample, double grade, double half_len
             1 - grade * (1 + cos(LF_PI * lf_clamp((i - sample) * LF_AXIS_STEP / half_length, -1, 1))) / 2;
 }
 
-static int truth_node(lf_graph *truth, const lf_vessel *tube, int sample)
+static int truth_node(lf_scene *scene, const lf_vessel *tube, int sample)
 {
+    lf_graph *truth = &scene->truth;
+    const lf_scanner *scanner = &scene->scanner;
+    const double lumen = lf_mix(scanner->background, scanner->lumen, lf_scene_brightness(scene, tube->at[sample]));
     for (int n = 0; (sample == 0 || sample == tube->count - 1) && n < truth->nodes.count; n++)
         if (lf_distance(truth->nodes.at[n].at, tube->at[sample]) < 1e-6)
             return n;
     return lf_graph_add_node(truth, (lf_node){.at = tube->at[sample],
                                               .radius = tube->radius[sample],
-                                              .lumen = 1000,
+                                              .lumen = lumen,
+                                              .background = scanner->background,
                                               .support = 1,
                                               .root = truth->nodes.count == 0});
 }
 
 void lf_scene_want(lf_scene *scene, const lf_vessel *tube, double cut_start, double cut_end)
 {
-    int node = truth_node(&scene->truth, tube, lf_from_start(cut_start));
+    int node = truth_node(scene, tube, lf_from_start(cut_start));
     for (int i = lf_from_start(cut_start) + 1; i <= lf_from_end(tube, cut_end); i++) {
-        int next = truth_node(&scene->truth, tube, i);
+        int next = truth_node(scene, tube, i);
         scene->failed |= !lf_graph_add_link(&scene->truth, node, next);
         node = next;
     }
@@ -158,17 +208,12 @@ lf_status lf_phantom_create(const char *kind, const lf_phantom_options *options,
     while (strcasecmp(recipe->name, kind) != 0)
         if (++recipe == lf_phantom_recipes + lf_phantom_recipe_count)
             return LF_FAIL(err, LF_ERR_ARGUMENT, "there is no phantom called \"%s\"", kind);
-    lf_scene scene = {.imaging = options ? *options : lf_phantom_defaults(),
-                      .size = lf_vec_load(recipe->size),
-                      .pose.column = {lf_xyz(1, 0, 0), lf_xyz(0, 1, 0), lf_xyz(0, 0, 1)}};
-    LF_TRY(choose_imaging(recipe, &scene.imaging, err));
-    scene.random.state = scene.imaging.seed;
-    scene.tubes = malloc(LF_MAX_TUBES * sizeof *scene.tubes);
+    lf_phantom_options imaging = options ? *options : lf_phantom_defaults();
+    LF_TRY(choose_imaging(recipe, &imaging, err));
+    lf_scene scene = lf_scene_begin(lf_vec_load(recipe->size), &imaging);
     lf_phantom phantom = {0};
-    lf_status status = scene.tubes ? build(&scene, recipe, &phantom, err) : LF_NO_MEMORY(err);
-    free(scene.tubes);
-    lf_graph_free(&scene.truth);
-    lf_sketch_free(&scene.clicks);
+    lf_status status = scene.failed ? LF_NO_MEMORY(err) : build(&scene, recipe, &phantom, err);
+    lf_scene_free(&scene);
     if (status == LF_OK)
         *out = phantom;
     else

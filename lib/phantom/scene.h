@@ -12,6 +12,7 @@
 #define LF_AXIS_STEP 0.25
 #define LF_MAX_AXIS 1200 /* samples of one tube */
 #define LF_MAX_TUBES 300
+#define LF_MAX_SHADOWS 8
 
 /* A sampled axis with a radius at each sample. One sample makes a ball. */
 typedef struct {
@@ -19,16 +20,36 @@ typedef struct {
     double radius[LF_MAX_AXIS];
     int count;
     double grey; /* 1 is the lumen and 0 the background. Later tubes are painted over earlier ones. */
+    lf_vec cut;  /* unless it is 0, the tube lacks what lies more than `cut_at` along this unit vector */
+    double cut_at;
 } lf_vessel;
+
+/* A ball in which the lumen is dimmer: by the share `depth` out to half its radius, fading to nothing at its rim. */
+typedef struct {
+    lf_vec centre;
+    double radius, depth;
+} lf_shadow;
+
+/* What a scanner does beyond lf_phantom_options. Apart from the grey values, 0 turns each off. */
+typedef struct {
+    double background, lumen; /* the grey values that stand for 0 and 1 */
+    double overshoot;         /* the weight of a sharp CT kernel's unsharp mask, within the slice */
+    double crisp_slices; /* the share of the blur that is lacking across the slices, as it is where they are thick */
+    double grain;        /* the standard deviation, in voxels, of the Gaussian that correlates the noise */
+    double band;         /* MR: the share of the grid's k-space that is acquired. Edges ring and noise is Rician. */
+} lf_scanner;
 
 typedef struct {
     lf_random random;
     lf_phantom_options imaging;
+    lf_scanner scanner;
     lf_vec size;
     lf_affine pose;   /* applied to every tube as it is made */
     double patches;   /* how much darker the background is in its patches of fat */
     lf_vessel *tubes; /* room for LF_MAX_TUBES */
     int tube_count;
+    lf_shadow shadows[LF_MAX_SHADOWS];
+    int shadow_count;
     lf_graph truth;
     lf_sketch clicks;
     bool failed;
@@ -44,6 +65,16 @@ typedef struct {
 extern const lf_phantom_recipe lf_phantom_recipes[];
 extern const size_t lf_phantom_recipe_count;
 
+/* An empty scene, whose lumen is 1000 on a background of 0. `imaging` has no negative value. */
+lf_scene lf_scene_begin(lf_vec size, const lf_phantom_options *imaging);
+void lf_scene_free(lf_scene *scene);
+
+/* The `grey` of a tube that is to have this value in the scan. */
+static inline double lf_scene_grey(const lf_scene *scene, double value)
+{
+    return (value - scene->scanner.background) / (scene->scanner.lumen - scene->scanner.background);
+}
+
 /* Turns the tubes that follow by a random rotation, and moves their origin to the middle of the volume. */
 void lf_scene_tumble(lf_scene *scene);
 
@@ -53,6 +84,15 @@ lf_vessel *lf_scene_tube(lf_scene *scene, const lf_vec *through, int count, cons
 
 /* A ball at a position that the pose does not apply to. */
 void lf_scene_ball(lf_scene *scene, lf_vec centre, double radius, double grey);
+
+/* Dims the tubes whose grey is 1, round a position that the pose does not apply to. It comes before lf_scene_want(). */
+void lf_scene_shade(lf_scene *scene, lf_vec centre, double radius, double depth);
+
+/* What the shadows leave of the lumen's grey. */
+double lf_scene_brightness(const lf_scene *scene, lf_vec at);
+
+/* Takes away the part of a tube that lies beyond a plane, toward its unit normal. The pose applies to neither. */
+void lf_vessel_cut(lf_vessel *tube, lf_vec through, lf_vec normal);
 
 lf_vec lf_vessel_tangent(const lf_vessel *tube, int sample);
 
@@ -78,7 +118,7 @@ static inline int lf_from_end(const lf_vessel *tube, double length)
     return tube->count - 1 - lf_from_start(length);
 }
 
-/* Images the scene as 16-bit voxels, with the lumen at 1000. */
+/* Images the scene as 16-bit voxels. */
 lf_status lf_scene_render(lf_scene *scene, lf_volume **out, lf_error *err);
 
 #endif
