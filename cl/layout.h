@@ -133,15 +133,22 @@ typedef struct {
 #define LF_MAX_SAMPLES 512
 #define LF_LABEL_LEAD 1e-3f /* how much deeper in a later cone a voxel must lie, so that rounding settles no tie */
 
-/* A truncated cone. Each end is round, unless `flat` or `mitre` cuts it off. */
+#define LF_SPOKES 32 /* of an outline */
+
+/* The lumen between two outlines, each in a plane of its own. An end is round, unless `flat` or `mitre` cuts it off. */
 typedef struct {
-    float start[3]; /* from the first voxel of a brick */
-    float axis[3], length;
-    float radius, taper; /* at the start, and its change with each unit of length */
-    float slant;         /* the cosine of the angle between the wall and the axis */
-    float flat[2];       /* the extent along the axis */
-    float mitre[2][4];   /* the planes shared with its neighbours: an outward normal, and the distance from `start` */
+    float start[3];    /* the first outline's centre, from the first voxel of a brick */
+    float chord[3];    /* from there to the second's */
+    float u[3], v[3];  /* the directions of the first spoke, and of the one a quarter turn on */
+    float plane[2][4]; /* of each outline: the normal out of the cone, and the distance from `start` */
+    float flat[2];     /* how far beyond each plane the lumen ends */
+    float mitre[2];    /* and how far beyond it the next cone takes over */
+    float radius[2];   /* of the circles with the outlines' areas */
+    float slant;       /* the cosine of the angle between those circles' cone and its axis */
+    float per_length;  /* 1 over the distance between the outlines along the vessel; 0 for a ball */
     unsigned label;
+    int circular;                  /* if so, `reach` is not read */
+    float reach[LF_SPOKES + 1][2]; /* along each spoke of both outlines, and the first again */
 } lf_cone;
 
 /* Where a voxel that a wall cuts is sampled. With no samples, each voxel gets the label at its centre. */

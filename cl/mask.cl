@@ -1,5 +1,11 @@
 /* Voxelising cones. A work-group takes a brick, and an item a run of 8 voxels. */
 
+LF_INLINE bool lf_any(int8 lanes)
+{
+    int4 folded = lanes.lo | lanes.hi;
+    return (folded.x | folded.y | folded.z | folded.w) != 0;
+}
+
 /* The share of the voxel at `centre` that lies in the cones whose number, modulo 32, has its bit in `near`. */
 LF_INLINE float lf_voxel_share(global const lf_sampling *sampling, global const lf_cone *cones, int count, int near,
                                float3 centre)
@@ -10,8 +16,11 @@ LF_INLINE float lf_voxel_share(global const lf_sampling *sampling, global const 
                z = centre.z + vload8(s, sampling->offset[2]), distance = LF_FAR;
         for (uint bits = (uint)near; bits; bits &= bits - 1)
             for (int c = 31 - (int)clz(bits & -bits); c < count; c += 32) {
-                float8 own = lf_cone_distance(lf_cone_clearance(&cones[c], x, y, z));
-                distance = LF_LESSER(distance, own);
+                int8 own = lf_cone_mitre(&cones[c], x, y, z) <= 0;
+                if (!lf_any(own))
+                    continue;
+                float8 wall = lf_cone_wall(&cones[c], x, y, z);
+                distance = (own & (wall < distance)) ? wall : distance;
             }
         sum += lf_cell_share(distance, sampling->cell);
     }
@@ -27,16 +36,20 @@ kernel void voxelise(global const lf_sampling *restrict sampling, global const l
     float8 i = (float8)(0, 1, 2, 3, 4, 5, 6, 7), j = (float)(run & 7), k = (float)(run >> 3);
     float8 x = lf_dot3(sampling->step[0], i, j, k), y = lf_dot3(sampling->step[1], i, j, k),
            z = lf_dot3(sampling->step[2], i, j, k), least = 0;
-    int8 label = 0, near = 0, cut = 0;
+    int8 label = 0, near = 0, cut = 0, buried = 0;
     for (int c = 0; c < count; c++) {
-        lf_clearance clearance = lf_cone_clearance(&cones[c], x, y, z);
-        float8 distance = lf_cone_distance(clearance);
-        int8 reached = (clearance.mitre < sampling->reach) & (clearance.wall < sampling->reach);
-        label = distance < least ? (int8)((int)cones[c].label) : label;
-        least = distance < least ? distance - LF_LABEL_LEAD : least;
+        float8 mitre = lf_cone_mitre(&cones[c], x, y, z);
+        if (!lf_any(mitre <= sampling->reach))
+            continue;
+        float8 wall = lf_cone_wall(&cones[c], x, y, z);
+        int8 reached = (mitre < sampling->reach) & (wall < sampling->reach), deeper = (mitre <= 0) & (wall < least);
+        label = deeper ? (int8)((int)cones[c].label) : label;
+        least = deeper ? wall - LF_LABEL_LEAD : least;
         near |= reached & as_int(1U << (c & 31));
-        cut |= reached & (clearance.wall > -sampling->reach);
+        cut |= reached & (wall > -sampling->reach);
+        buried |= (mitre <= -sampling->reach) & (wall <= -sampling->reach);
     }
+    cut &= ~buried;
     out += brick * LF_BRICK_VOXELS + run * LF_BRICK;
     vstore8(as_uint8(label), 0, out);
     /* The vectors are rotated, because a GPU keeps an indexed one in memory. */

@@ -1,31 +1,37 @@
-/* Masks: each edge becomes a cone, and a back end fills the bricks that the cones reach. */
+/* Masks: the stretches between a survey's sections become cones, and a back end fills the bricks that they reach. */
 #include "host/mask.h"
 
 #include "cl/cone.h"
 #include "host/backend/backend.h"
 #include "lib/base/error.h"
-#include "lib/measure/way.h"
+#include "lib/surface/lumen.h"
 
-#include <lumenfit/measure.h>
 #include <string.h>
+
+_Static_assert(LF_SPOKES == LF_OUTLINE_POINTS, "a cone holds two sections' outlines");
 
 #define BATCH 512     /* bricks */
 #define OVERLAP 1e-3  /* of neighbouring cones, so that rounding leaves no crack */
 #define SAMPLES 4     /* along a voxel's shortest side */
 #define BRICK_BITS 12 /* for a brick's number along one axis */
+#define STRAY 0.01    /* radii, that a cone's wall may lie from a section that it passes over */
 
 /* A cone that reaches into a brick. */
 typedef struct {
     int64_t brick;
-    int edge;
+    int cone;
 } visit;
+
+typedef struct {
+    lf_vec start;
+    lf_cone cone; /* with its own start left at 0 */
+} placed_cone;
 
 /* Lengths are in the image's grid frame. */
 typedef struct {
-    lf_map map;
     lf_image image;
     lf_sampling sampling;
-    LF_ARRAY(lf_cone) cones; /* one for each edge, with its start left at 0 */
+    LF_ARRAY(placed_cone) cones;
     LF_ARRAY(visit) visits;
     lf_volume_layout layout;
     void *voxels;
@@ -57,62 +63,116 @@ static void plan_samples(const lf_image *image, bool partial, lf_sampling *sampl
         sampling->step[k / 3][k % 3] = (float)step[k % 3].v[k / 3];
 }
 
-static lf_vec start_of(const masking *m, int leg)
+/* Whether one cone from `a` to `b` is as good as those through the sections between. */
+static bool can_span(const lf_station *a, const lf_station *b)
 {
-    const lf_vertex *vertex = &m->map.network->vertices[lf_leg_start(&m->map, leg)];
-    return lf_affine_apply(&m->image.world_to_grid, lf_vec_load(vertex->position));
+    const lf_vec from = lf_outline_centre(a), to = lf_outline_centre(b);
+    for (const lf_station *s = a + 1; s < b; s++) {
+        const double t = (double)(s - a) / (double)(b - a);
+        const double room =
+            STRAY * s->section.diameter / 2 - lf_distance(lf_outline_centre(s), lf_between(from, to, t));
+        for (int k = 0; k < LF_SPOKES; k++)
+            if (fabs(lf_mix(a->section.reach[k], b->section.reach[k], t) - s->section.reach[k]) > room)
+                return false;
+    }
+    return true;
 }
 
-static lf_vec chord(const masking *m, int leg)
+static void store(lf_vec a, float out[3])
 {
-    return lf_sub(start_of(m, leg ^ 1), start_of(m, leg));
+    for (int k = 0; k < 3; k++)
+        out[k] = (float)a.v[k];
+}
+
+static lf_vec direction_of(const masking *m, const double world[3])
+{
+    return lf_unit(lf_affine_turn(&m->image.world_to_grid, lf_vec_load(world)));
 }
 
 /* A wall that fades over a cell holds the area of a sharp one whose radius squared is a twelfth of a cell's more. */
-static double radius_at_start(const masking *m, int leg)
+static float drawn_in(const masking *m, double reach)
 {
-    double radius = lf_leg_end_radius(&m->map, leg ^ 1) / m->image.unit;
-    return sqrt(lf_max(lf_square(radius) - lf_square(m->sampling.cell) / 12, 0));
+    return (float)sqrt(lf_max(lf_square(reach / m->image.unit) - lf_square(m->sampling.cell) / 12, 0));
 }
 
-/* The leg that follows, passing over those without a length; or -1, and then whether the vessel ends there. */
-static int next_leg(const masking *m, int leg, bool *ends)
+/* Makes a station's plane that of one end of a cone which starts at `from`. */
+static void set_plane(const masking *m, const lf_station *s, int end, lf_vec from, lf_cone *cone)
 {
-    int next = leg;
-    do {
-        *ends = lf_map_degree(&m->map, lf_leg_end(&m->map, next)) == 1;
-        next = lf_leg_onward(&m->map, next);
-    } while (next >= 0 && next != leg && lf_length(chord(m, next)) < OVERLAP);
-    return next;
+    const lf_vec outward = lf_scale(direction_of(m, s->tangent), 2 * end - 1);
+    store(outward, cone->plane[end]);
+    cone->plane[end][3] =
+        (float)lf_dot(outward, lf_affine_turn(&m->image.world_to_grid, lf_sub(lf_outline_centre(s), from)));
 }
 
-/* An end is flat, a joint is mitred, and a furcation or a joint too sharp for a mitre is round. */
-static void finish_end(const masking *m, int edge, int end, lf_cone *cone)
+static placed_cone cone_between(const masking *m, const lf_station *a, const lf_station *b, uint32_t label)
 {
-    bool ends;
-    int leg = 2 * edge + !end, next = next_leg(m, leg, &ends);
-    lf_vec out = lf_unit(chord(m, leg)), onward = next < 0 ? lf_scale(out, -1) : lf_unit(chord(m, next));
-    lf_vec normal = lf_unit(lf_add(out, onward));
-    for (int k = 0; k < 3; k++)
-        cone->mitre[end][k] = (float)normal.v[k];
-    cone->mitre[end][3] = lf_dot(out, onward) < 0 ? LF_FAR : (float)(end * lf_dot(normal, chord(m, leg)) + OVERLAP);
-    cone->flat[end] = end ? (ends ? cone->length : LF_FAR) : (ends ? 0 : -LF_FAR);
+    const lf_section *ends[2] = {&a->section, &b->section};
+    const lf_vec from = lf_outline_centre(a), world = lf_sub(lf_outline_centre(b), from);
+    const lf_vec ahead = lf_unit(lf_add(lf_vec_load(a->tangent), lf_vec_load(b->tangent)));
+    const lf_vec u = lf_across(lf_add(lf_vec_load(a->normal), lf_vec_load(b->normal)), ahead);
+    const lf_vec chord = lf_affine_turn(&m->image.world_to_grid, world);
+    const double per_length = b > a ? 1 / (b->distance - a->distance) : 0;
+    lf_cone cone = {.slant = (float)(1 / hypot(1, (ends[1]->diameter - ends[0]->diameter) / 2 * per_length)),
+                    .per_length = (float)(per_length * m->image.unit),
+                    .label = label,
+                    .circular = true};
+    store(chord, cone.chord);
+    store(direction_of(m, u.v), cone.u);
+    store(direction_of(m, lf_cross(ahead, u).v), cone.v);
+    for (int end = 0; end < 2; end++) {
+        set_plane(m, end ? b : a, end, from, &cone);
+        cone.flat[end] = LF_FAR;
+        cone.mitre[end] = (float)OVERLAP;
+        cone.radius[end] = drawn_in(m, ends[end]->diameter / 2);
+        for (int k = 0; k <= LF_SPOKES; k++) {
+            cone.reach[k][end] = drawn_in(m, ends[end]->reach[k % LF_SPOKES]);
+            cone.circular &= fabsf(cone.reach[k][end] - cone.radius[end]) < 1e-4F * cone.radius[end];
+        }
+    }
+    return (placed_cone){lf_affine_apply(&m->image.world_to_grid, from), cone};
 }
 
-static lf_cone cone_of(const masking *m, int edge, uint32_t label)
+typedef struct {
+    const lf_station *ends[2];
+    bool flat[2]; /* no other branch meets it there; otherwise the end is round */
+    uint32_t label;
+} stretch;
+
+/* A ball is a cone without a length or mitres. Near a flat end, that cuts it off. */
+static bool add_ball(masking *m, const stretch *whole, const lf_station *s)
 {
-    lf_vec along = chord(m, 2 * edge), axis = lf_unit(along);
-    double length = lf_length(along), radius = radius_at_start(m, 2 * edge);
-    double taper = (radius_at_start(m, 2 * edge + 1) - radius) / lf_max(length, OVERLAP);
-    lf_cone cone = {.axis = {(float)axis.x, (float)axis.y, (float)axis.z},
-                    .length = (float)length,
-                    .radius = (float)radius,
-                    .taper = (float)taper,
-                    .slant = (float)(1 / hypot(1, taper)),
-                    .label = label};
-    for (int end = 0; end < 2; end++)
-        finish_end(m, edge, end, &cone);
-    return cone;
+    placed_cone ball = cone_between(m, s, s, whole->label);
+    for (int end = 0; end < 2; end++) {
+        const bool near = fabs(whole->ends[end]->distance - s->distance) < s->section.diameter;
+        set_plane(m, whole->ends[end], end, lf_outline_centre(s), &ball.cone);
+        ball.cone.mitre[end] = LF_FAR;
+        ball.cone.flat[end] = whole->flat[end] && near ? 0 : LF_FAR;
+    }
+    return LF_PUSH(m->cones, ball);
+}
+
+static bool add_course(masking *m, const lf_course *course, const int *degrees, uint32_t label)
+{
+    const lf_station *last = course->stations + course->station_count - 1, *balled = NULL;
+    const stretch whole = {{course->stations, last}, {degrees[course->from] == 1, degrees[course->to] == 1}, label};
+    bool ok = true;
+    for (const lf_station *a = course->stations, *b = a + 1; ok && a < last; a = b++) {
+        /* The strides grow, so that a long even vessel takes no quadratic time. */
+        for (ptrdiff_t stride = 1; stride <= last - b && can_span(a, b + stride); stride = (b - a + 3) / 4)
+            b += stride;
+        placed_cone next = cone_between(m, a, b, label);
+        for (int end = 0; end < 2; end++)
+            if ((end ? b : a) == whole.ends[end]) {
+                next.cone.mitre[end] = LF_FAR;
+                next.cone.flat[end] = whole.flat[end] ? 0 : LF_FAR;
+            }
+        ok = LF_PUSH(m->cones, next);
+        if (ok && lf_lumen_kinks(a, b)) {
+            ok = (a == balled || add_ball(m, &whole, a)) && add_ball(m, &whole, b);
+            balled = b;
+        }
+    }
+    return ok;
 }
 
 static lf_vec first_voxel(int64_t brick)
@@ -133,13 +193,15 @@ static double brick_radius(const lf_image *image)
     return diagonal * (LF_BRICK - 1) / 2;
 }
 
-static bool list_visits(masking *m, int edge)
+static bool list_visits(masking *m, int number)
 {
-    const lf_cone *cone = &m->cones.at[edge];
+    const lf_cone *cone = &m->cones.at[number].cone;
     const lf_affine *to_index = &m->image.grid_to_index;
-    lf_vec start = start_of(m, 2 * edge), a = lf_affine_turn(to_index, start);
-    lf_vec b = lf_affine_turn(to_index, start_of(m, 2 * edge + 1));
-    double width = cone->radius + lf_max(cone->taper, 0) * cone->length + m->sampling.cell / cone->slant;
+    const lf_vec start = m->cones.at[number].start, chord = lf_xyz(cone->chord[0], cone->chord[1], cone->chord[2]);
+    const lf_vec a = lf_affine_turn(to_index, start), b = lf_affine_turn(to_index, lf_add(start, chord));
+    double width = 0;
+    for (int k = 0; k < 2 * LF_SPOKES; k++)
+        width = lf_max(width, cone->reach[k / 2][k % 2] + m->sampling.cell / cone->slant);
     int64_t low[3], high[3];
     for (int k = 0; k < 3; k++) {
         lf_vec row = lf_xyz(to_index->column[0].v[k], to_index->column[1].v[k], to_index->column[2].v[k]);
@@ -154,8 +216,10 @@ static bool list_visits(masking *m, int edge)
                 int64_t brick = (z << BRICK_BITS | y) << BRICK_BITS | x;
                 lf_vec middle = lf_step(first_voxel(brick), lf_xyz(1, 1, 1), (LF_BRICK - 1) / 2.0);
                 lf_vec p = lf_sub(lf_affine_turn(&m->image.index_to_grid, middle), start);
-                lf_clearance clearance = lf_cone_clearance(cone, p.x, p.y, p.z);
-                if (lf_max(clearance.wall, clearance.mitre) < reach && !LF_PUSH(m->visits, (visit){brick, edge}))
+                double aside =
+                    lf_distance(p, lf_scale(chord, lf_nearest_on_segment(p, lf_xyz(0, 0, 0), chord))) - width;
+                if (lf_max(aside, lf_cone_mitre(cone, p.x, p.y, p.z)) < reach &&
+                    !LF_PUSH(m->visits, (visit){brick, number}))
                     return false;
             }
     return true;
@@ -164,19 +228,26 @@ static bool list_visits(masking *m, int edge)
 static int by_brick(const void *first, const void *second)
 {
     const visit *a = first, *b = second;
-    return a->brick != b->brick ? (a->brick > b->brick) - (a->brick < b->brick) : a->edge - b->edge;
+    return a->brick != b->brick ? (a->brick > b->brick) - (a->brick < b->brick) : a->cone - b->cone;
 }
 
-static bool plan(masking *m, lf_mask_kind kind)
+static bool plan(masking *m, const lf_network *network, const lf_survey *survey, lf_mask_kind kind)
 {
     plan_samples(&m->image, kind == LF_MASK_PARTIAL, &m->sampling);
     uint32_t greatest = 0;
-    for (int e = 0; e < (int)m->map.network->edge_count; e++) {
-        uint32_t label = kind == LF_MASK_LABELS ? m->map.branch[e] : kind == LF_MASK_BINARY ? 1 : LF_FULL;
+    lf_ints degrees = {0};
+    bool ok = lf_lumen_degrees(network, &degrees);
+    for (size_t b = 0; ok && b < network->branch_count; b++) {
+        uint32_t label = kind == LF_MASK_LABELS ? network->branches[b].id : kind == LF_MASK_BINARY ? 1 : LF_FULL;
         greatest = label > greatest ? label : greatest;
-        if (!LF_PUSH(m->cones, cone_of(m, e, label)) || (m->cones.at[e].length >= OVERLAP && !list_visits(m, e)))
-            return false;
+        ok = survey->courses[b].length < OVERLAP * m->image.unit ||
+             add_course(m, &survey->courses[b], degrees.at, label);
     }
+    free(degrees.at);
+    for (int c = 0; ok && c < m->cones.count; c++)
+        ok = list_visits(m, c);
+    if (!ok)
+        return false;
     if (m->visits.count)
         qsort(m->visits.at, (size_t)m->visits.count, sizeof *m->visits.at, by_brick);
     m->layout.type = greatest <= UINT8_MAX ? LF_UINT8 : greatest <= UINT16_MAX ? LF_UINT16 : LF_UINT32;
@@ -210,10 +281,8 @@ static void store_brick(masking *m, int64_t brick, const lf_mask_brick *filled)
 /* Each brick gets its own copy of a cone, placed from its first voxel, so that floats are exact enough anywhere. */
 static lf_cone cone_for(const masking *m, visit v)
 {
-    lf_cone cone = m->cones.at[v.edge];
-    lf_vec start = lf_sub(start_of(m, 2 * v.edge), lf_affine_turn(&m->image.index_to_grid, first_voxel(v.brick)));
-    for (int k = 0; k < 3; k++)
-        cone.start[k] = (float)start.v[k];
+    lf_cone cone = m->cones.at[v.cone].cone;
+    store(lf_sub(m->cones.at[v.cone].start, lf_affine_turn(&m->image.index_to_grid, first_voxel(v.brick))), cone.start);
     return cone;
 }
 
@@ -240,13 +309,15 @@ static lf_status fill(masking *m, lf_backend *backend, lf_error *err)
     return status;
 }
 
-lf_status lf_voxelise(const lf_network *network, const lf_volume *grid, lf_mask_kind kind, lf_device *device,
-                      lf_volume **out, lf_error *err)
+lf_status lf_voxelise(const lf_network *network, const lf_survey *survey, const lf_volume *grid, lf_mask_kind kind,
+                      lf_device *device, lf_volume **out, lf_error *err)
 {
     masking m = {.image = lf_image_of(grid), .layout = grid->layout};
     lf_backend *backend = NULL;
-    lf_status status = lf_map_create(network, &m.map) && plan(&m, kind) ? lf_backend_create(device, NULL, &backend, err)
-                                                                        : LF_NO_MEMORY(err);
+    lf_survey *own = NULL;
+    lf_status status = lf_lumen_survey(network, &survey, &own, err);
+    if (status == LF_OK)
+        status = plan(&m, network, survey, kind) ? lf_backend_create(device, NULL, &backend, err) : LF_NO_MEMORY(err);
     if (status == LF_OK)
         status = fill(&m, backend, err);
     if (status == LF_OK)
@@ -256,17 +327,23 @@ lf_status lf_voxelise(const lf_network *network, const lf_volume *grid, lf_mask_
     else
         free(m.voxels);
     lf_backend_free(backend);
-    lf_map_free(&m.map);
+    lf_survey_free(own);
     free(m.cones.at);
     free(m.visits.at);
     return status;
 }
 
-lf_status lf_mask_create(const lf_network *network, const lf_volume *scan, lf_mask_kind kind, lf_device *device,
-                         lf_volume **out, lf_error *err)
+lf_status lf_mask_create_with(const lf_network *network, const lf_survey *survey, const lf_volume *scan,
+                              lf_mask_kind kind, lf_device *device, lf_volume **out, lf_error *err)
 {
     if (!scan || !device || (unsigned)kind > LF_MASK_LABELS)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "a mask needs a scan, a device and one of the three kinds");
     LF_TRY(lf_network_check(network, scan, err));
-    return lf_voxelise(network, scan, kind, device, out, err);
+    return lf_voxelise(network, survey, scan, kind, device, out, err);
+}
+
+lf_status lf_mask_create(const lf_network *network, const lf_volume *scan, lf_mask_kind kind, lf_device *device,
+                         lf_volume **out, lf_error *err)
+{
+    return lf_mask_create_with(network, NULL, scan, kind, device, out, err);
 }

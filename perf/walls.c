@@ -56,9 +56,12 @@ static double dice_of(const lf_network *network, const lf_phantom *phantom, lf_d
 {
     lf_volume *found, *truth;
     lf_mask_score score;
-    check(lf_mask_create(network, phantom->volume, LF_MASK_PARTIAL, device, &found, &err), &err);
+    lf_survey *survey;
+    check(lf_survey_create(network, phantom->volume, &survey, &err), &err);
+    check(lf_mask_create_with(network, survey, phantom->volume, LF_MASK_PARTIAL, device, &found, &err), &err);
     check(lf_mask_create(phantom->truth, phantom->volume, LF_MASK_PARTIAL, device, &truth, &err), &err);
     check(lf_compare_masks(found, truth, &score, &err), &err);
+    lf_survey_free(survey);
     lf_volume_free(found);
     lf_volume_free(truth);
     return score.dice;

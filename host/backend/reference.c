@@ -140,11 +140,12 @@ static double voxel_share(const lf_sampling *sampling, const lf_cone *cones, int
 {
     double sum = 0;
     for (int s = 0; s < sampling->count; s++) {
+        const double x = p[0] + sampling->offset[0][s], y = p[1] + sampling->offset[1][s],
+                     z = p[2] + sampling->offset[2][s];
         double distance = LF_FAR;
         for (int c = 0; c < count; c++)
-            distance = lf_min(distance, lf_cone_distance(lf_cone_clearance(&cones[c], p[0] + sampling->offset[0][s],
-                                                                           p[1] + sampling->offset[1][s],
-                                                                           p[2] + sampling->offset[2][s])));
+            if (lf_cone_mitre(&cones[c], x, y, z) <= 0)
+                distance = lf_min(distance, lf_cone_wall(&cones[c], x, y, z));
         sum += lf_cell_share(distance, sampling->cell);
     }
     return sum / sampling->count;
@@ -157,16 +158,19 @@ static unsigned voxel_value(const lf_sampling *sampling, const lf_cone *cones, i
     for (int a = 0; a < 3; a++)
         p[a] = lf_dot3(sampling->step[a], i, j, k);
     unsigned label = 0;
+    bool cut = false, buried = false;
     for (int c = 0; c < count; c++) {
-        lf_clearance clearance = lf_cone_clearance(&cones[c], p[0], p[1], p[2]);
-        if (sampling->count && clearance.mitre < sampling->reach && fabs(clearance.wall) < sampling->reach)
-            return (unsigned)lround(LF_FULL * voxel_share(sampling, cones, count, p));
-        if (lf_cone_distance(clearance) < least) {
-            least = clearance.wall - LF_LABEL_LEAD;
+        const double mitre = lf_cone_mitre(&cones[c], p[0], p[1], p[2]);
+        const double wall = mitre <= sampling->reach ? lf_cone_wall(&cones[c], p[0], p[1], p[2]) : LF_FAR;
+        cut |= fabs(wall) < sampling->reach;
+        buried |= lf_max(mitre, wall) <= -sampling->reach;
+        if (mitre <= 0 && wall < least) {
+            least = wall - LF_LABEL_LEAD;
             label = cones[c].label;
         }
     }
-    return label;
+    return sampling->count && cut && !buried ? (unsigned)lround(LF_FULL * voxel_share(sampling, cones, count, p))
+                                             : label;
 }
 
 static lf_status voxelise(lf_backend *backend, const lf_sampling *sampling, const lf_cone *cones,

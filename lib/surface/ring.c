@@ -1,5 +1,7 @@
 #include "lib/surface/ring.h"
 
+#define KINK 0.25 /* the least spacing of rings inside a bend, as a share of that on the axis */
+
 enum { SPOKES = LF_OUTLINE_POINTS };
 
 /* The cosines of the first seven spokes' angles. */
@@ -19,22 +21,25 @@ static const double spokes[SPOKES + 1][2] = {
     {-C2, -C6}, {-C3, -C5}, {-C4, -C4}, {-C5, -C3}, {-C6, -C2}, {-C7, -C1}, {0, -1},   {C7, -C1}, {C6, -C2},
     {C5, -C3},  {C4, -C4},  {C3, -C5},  {C2, -C6},  {C1, -C7},  {1, 0}};
 
-/* As atan2(), but good only to a twentieth of a spoke, and many times as fast. */
-double lf_spoke_toward(double u, double v)
-{
-    double ratio = lf_min(fabs(u), fabs(v)) / (lf_max(fabs(u), fabs(v)) + 1e-300);
-    double turn = ratio * (0.125 + 0.0435 * (1 - ratio));
-    turn = 0.125 + copysign(0.125 - turn, fabs(v) - fabs(u));
-    turn = 0.25 - copysign(0.25 - turn, u);
-    return SPOKES * (0.5 - copysign(0.5 - turn, v));
-}
-
 double lf_ring_extent(const lf_ring *ring, lf_vec direction)
 {
     double u = lf_dot(direction, ring->u), v = lf_dot(direction, ring->v), extent = 0;
     for (int k = 0; k < SPOKES; k++)
         extent = lf_max(extent, ring->reach[k] * (u * spokes[k][0] + v * spokes[k][1]));
     return extent;
+}
+
+/* Whether the ring `b` comes too near the plane of `a`, on its side `side`. */
+static bool crowds(const lf_ring *a, const lf_ring *b, int side)
+{
+    double spare = (1 - KINK) * side * lf_dot(lf_sub(b->centre, a->centre), a->tangent);
+    return spare <= b->widest * lf_length(lf_cross(a->tangent, b->tangent)) &&
+           spare <= lf_ring_extent(b, lf_scale(a->tangent, -side));
+}
+
+bool lf_rings_crowd(const lf_ring *first, const lf_ring *second)
+{
+    return crowds(first, second, 1) || crowds(second, first, -1);
 }
 
 void lf_ring_confine(lf_ring *ring, lf_vec direction, double limit)

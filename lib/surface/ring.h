@@ -20,9 +20,6 @@ typedef struct {
     int first_vertex, vertex_count; /* of a free ring, in the surface */
 } lf_ring;
 
-/* The angle of (u, v), counted in the outline's spokes. */
-double lf_spoke_toward(double u, double v);
-
 /* From the centre to the wall. */
 static inline double lf_ring_reach(const lf_ring *ring, double spoke)
 {
@@ -32,6 +29,9 @@ static inline double lf_ring_reach(const lf_ring *ring, double spoke)
 
 /* How far the outline goes along a unit vector. */
 double lf_ring_extent(const lf_ring *ring, lf_vec direction);
+
+/* Whether a tube bends so tightly between two rings that they nearly cross. Each then stands for a ball. */
+bool lf_rings_crowd(const lf_ring *first, const lf_ring *second);
 
 /* Draws the outline in until its extent along a unit vector is at most `limit`. */
 void lf_ring_confine(lf_ring *ring, lf_vec direction, double limit);

@@ -1,5 +1,7 @@
 #include "lib/surface/solid.h"
 
+#include "cl/cone.h"
+
 #define GRADING 0.3 /* how fast edges may lengthen, away from a thinner tube */
 #define FILLET 1.5  /* edges */
 

@@ -2,6 +2,7 @@
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
 #include "lib/surface/caps.h"
+#include "lib/surface/lumen.h"
 #include "lib/surface/patch.h"
 #include "lib/surface/strip.h"
 
@@ -203,34 +204,26 @@ static lf_status build(builder *b, const lf_network *network, const lf_survey *s
     return lf_surface_add_caps(b->surface, network, survey, &b->tubes, options->open) ? LF_OK : LF_NO_MEMORY(err);
 }
 
-static lf_status check_arguments(const lf_network *network, const lf_survey *survey, const lf_surface_options *options,
-                                 lf_error *err)
+static lf_status check_options(const lf_surface_options *options, lf_error *err)
 {
     if (!(options->extension >= 0 && options->extension <= 100))
         return LF_FAIL(err, LF_ERR_ARGUMENT, "the extension must be from 0 to 100 diameters, not %g",
                        options->extension);
     if (!(options->fineness >= 0.5 && options->fineness <= 8))
         return LF_FAIL(err, LF_ERR_ARGUMENT, "the fineness must be from 0.5 to 8, not %g", options->fineness);
-    LF_TRY(lf_network_check(network, NULL, err));
-    bool matches = !survey || survey->course_count == network->branch_count;
-    for (size_t c = 0; survey && matches && c < survey->course_count; c++) {
-        const lf_edge *edges = &network->edges[network->branches[c].first_edge];
-        matches = survey->courses[c].from == edges->from &&
-                  survey->courses[c].to == edges[network->branches[c].edge_count - 1].to;
-    }
-    return matches ? LF_OK : LF_FAIL(err, LF_ERR_ARGUMENT, "the survey is of another network");
+    return LF_OK;
 }
 
 lf_status lf_surface_create(const lf_network *network, const lf_survey *survey, const lf_surface_options *options,
                             lf_surface **out, lf_error *err)
 {
     lf_surface_options chosen = options ? *options : lf_surface_defaults();
-    LF_TRY(check_arguments(network, survey, &chosen, err));
+    LF_TRY(check_options(&chosen, err));
     lf_survey *own = NULL;
-    if (!survey)
-        LF_TRY(lf_survey_create(network, NULL, &own, err));
     builder b = {0};
-    lf_status status = build(&b, network, survey ? survey : own, &chosen, err);
+    lf_status status = lf_lumen_survey(network, &survey, &own, err);
+    if (status == LF_OK)
+        status = build(&b, network, survey, &chosen, err);
     if (status == LF_OK)
         *out = b.surface;
     else

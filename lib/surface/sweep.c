@@ -1,9 +1,9 @@
 /* Rings along the courses, spaced so that the triangles between them are equilateral. */
 #include "lib/base/error.h"
+#include "lib/surface/lumen.h"
 #include "lib/surface/tubes.h"
 
 #define ROW 0.8660254037844386 /* a triangle's height, in edges */
-#define KINK 0.25              /* the least spacing of rings inside a bend, as a share of that on the axis */
 #define FEWEST_SIDES 16
 #define MOST_SIDES 48
 #define ROUNDING 2 /* diameters, over which an extension becomes circular */
@@ -14,12 +14,6 @@ static double edge_for(double radius, lf_resolution resolution)
     return 2 * LF_PI * radius / (round(sides) * resolution.fineness);
 }
 
-static lf_vec centre_of(const lf_station *s)
-{
-    return lf_step(lf_step(lf_vec_load(s->position), lf_vec_load(s->normal), s->section.centre[0]),
-                   lf_vec_load(s->binormal), s->section.centre[1]);
-}
-
 static double radius_of(const lf_station *s)
 {
     return s->section.diameter / 2;
@@ -28,7 +22,7 @@ static double radius_of(const lf_station *s)
 /* At `t` from a station (0) to the next (1). */
 static void place_ring(const lf_station *s, double t, lf_resolution resolution, lf_ring *ring)
 {
-    *ring = (lf_ring){.centre = lf_between(centre_of(s), centre_of(s + 1), t),
+    *ring = (lf_ring){.centre = lf_between(lf_outline_centre(s), lf_outline_centre(s + 1), t),
                       .tangent = lf_unit(lf_between(lf_vec_load(s[0].tangent), lf_vec_load(s[1].tangent), t)),
                       .radius = lf_mix(radius_of(s), radius_of(s + 1), t)};
     ring->u = lf_unit(lf_across(lf_between(lf_vec_load(s[0].normal), lf_vec_load(s[1].normal), t), ring->tangent));
@@ -88,14 +82,6 @@ static void place_extension(lf_ring *base, int step, const lf_tube_end *end)
     }
 }
 
-/* Whether the ring `b` comes too near the plane of `a`, on its side `side`. */
-static bool crowds(const lf_ring *a, const lf_ring *b, int side)
-{
-    double spare = (1 - KINK) * side * lf_dot(lf_sub(b->centre, a->centre), a->tangent);
-    return spare <= b->widest * lf_length(lf_cross(a->tangent, b->tangent)) &&
-           spare <= lf_ring_extent(b, lf_scale(a->tangent, -side));
-}
-
 static void finish_rings(lf_tubes *self, int index)
 {
     const lf_tube *tube = &self->tubes.at[index];
@@ -113,7 +99,7 @@ static void finish_rings(lf_tubes *self, int index)
         ring->knot = -1;
     }
     for (lf_ring *ring = first; ring < last; ring++)
-        if (crowds(ring, ring + 1, 1) || crowds(ring + 1, ring, -1))
+        if (lf_rings_crowd(ring, ring + 1))
             ring[0].ball = ring[1].ball = true;
     first->ball |= !tube->ends[0].terminal;
     last->ball |= !tube->ends[1].terminal;

@@ -2,6 +2,7 @@
 #include "lib/surface/tubes.h"
 
 #include "lib/base/error.h"
+#include "lib/surface/lumen.h"
 
 #define SAG 0.1 /* of the scan's blur */
 #define ROUNDS 8
@@ -9,11 +10,7 @@
 static bool make_tubes(const lf_network *network, const lf_survey *survey, double extension, lf_tubes *self)
 {
     lf_ints degrees = {0};
-    bool ok = LF_ZEROS(degrees, network->vertex_count) && LF_ZEROS(self->tubes, survey->course_count);
-    for (size_t e = 0; ok && e < network->edge_count; e++) {
-        degrees.at[network->edges[e].from]++;
-        degrees.at[network->edges[e].to]++;
-    }
+    bool ok = lf_lumen_degrees(network, &degrees) && LF_ZEROS(self->tubes, survey->course_count);
     for (int i = 0; ok && i < 2 * self->tubes.count; i++) {
         const lf_course *course = &survey->courses[i / 2];
         if (degrees.at[i % 2 ? course->to : course->from] == 1)
