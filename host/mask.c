@@ -153,9 +153,9 @@ static bool add_ball(masking *m, const stretch *whole, const lf_station *s)
 
 static bool add_course(masking *m, const lf_course *course, const int *degrees, uint32_t label)
 {
-    const lf_station *last = course->stations + course->station_count - 1, *balled = NULL;
+    const lf_station *last = course->stations + course->station_count - 1;
     const stretch whole = {{course->stations, last}, {degrees[course->from] == 1, degrees[course->to] == 1}, label};
-    bool ok = true;
+    bool ok = true, kinked = false;
     for (const lf_station *a = course->stations, *b = a + 1; ok && a < last; a = b++) {
         /* The strides grow, so that a long even vessel takes no quadratic time. */
         for (ptrdiff_t stride = 1; stride <= last - b && can_span(a, b + stride); stride = (b - a + 3) / 4)
@@ -166,11 +166,9 @@ static bool add_course(masking *m, const lf_course *course, const int *degrees, 
                 next.cone.mitre[end] = LF_FAR;
                 next.cone.flat[end] = whole.flat[end] ? 0 : LF_FAR;
             }
-        ok = LF_PUSH(m->cones, next);
-        if (ok && lf_lumen_kinks(a, b)) {
-            ok = (a == balled || add_ball(m, &whole, a)) && add_ball(m, &whole, b);
-            balled = b;
-        }
+        const bool has_ball = kinked;
+        kinked = lf_lumen_kinks(a, b);
+        ok = LF_PUSH(m->cones, next) && (!kinked || ((has_ball || add_ball(m, &whole, a)) && add_ball(m, &whole, b)));
     }
     return ok;
 }
