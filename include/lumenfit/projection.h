@@ -23,10 +23,19 @@ typedef struct {
     double background, lumen; /* typical grey values beside and inside the vessels */
 } lf_projections;
 
-/* Projects the greatest intensities. Close to the network only the voxels there count, so that bone hides no vessel;
- * the rest is dimmed. The views fit side by side into `width` by `height` pixels, each from 16 to 16384. */
+/* Projects the greatest intensities within a curved slab that holds the network and fills the view, so that bone
+ * before or behind a vessel does not hide it. The views fit side by side into `width` by `height` pixels, each from 16
+ * to 16384. */
 LF_API lf_status lf_projections_create(const lf_network *network, const lf_volume *volume, int width, int height,
                                        lf_projections **out, lf_error *err);
+
+/* The same views through the whole depth of the network's box, which show the vessels that it leaves out too. */
+LF_API lf_status lf_projections_create_whole(const lf_network *network, const lf_volume *volume, int width, int height,
+                                             lf_projections **out, lf_error *err);
+
+/* The projections' window: the shade, from 0 to 1, of a value in a picture whose greatest is `brightest`. Both are
+ * scaled so that the background is 0 and the lumen 1. It is linear up to the lumen and logarithmic above. */
+LF_API double lf_projection_shade(double value, double brightest);
 
 /* Accepts NULL. */
 LF_API void lf_projections_free(lf_projections *projections);

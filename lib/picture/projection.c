@@ -68,7 +68,8 @@ static bool paint(const lf_volume *volume, const lf_sheets *sheets, int axis, lf
     return view->shades;
 }
 
-static bool project(const lf_network *network, const lf_volume *volume, int width, int height, lf_projections *out)
+static bool project(const lf_network *network, const lf_volume *volume, bool whole, int width, int height,
+                    lf_projections *out)
 {
     int axes[3];
     match_axes(volume, axes);
@@ -83,7 +84,7 @@ static bool project(const lf_network *network, const lf_volume *volume, int widt
     double pixel = lf_max((sizes[0][0] + sizes[1][0] + sizes[2][0]) / width,
                           lf_max(lf_max(sizes[0][1], sizes[1][1]), sizes[2][1]) / height);
     lf_sheets sheets;
-    bool ok = lf_sheets_create(network, volume, 1.5 * margin, &sheets);
+    bool ok = lf_sheets_create(network, volume, 1.5 * margin, whole, &sheets);
     out->background = sheets.background;
     out->lumen = sheets.lumen;
     for (int n = 0; ok && n < 3; n++) {
@@ -97,19 +98,31 @@ static bool project(const lf_network *network, const lf_volume *volume, int widt
     return ok;
 }
 
-lf_status lf_projections_create(const lf_network *network, const lf_volume *volume, int width, int height,
-                                lf_projections **out, lf_error *err)
+static lf_status create(const lf_network *network, const lf_volume *volume, bool whole, int width, int height,
+                        lf_projections **out, lf_error *err)
 {
     if (!volume || lf_imin(width, height) < 16 || lf_imax(width, height) > 16384)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "projections need a scan, and from 16 to 16384 pixels each way");
     LF_TRY(lf_network_check(network, volume, err));
     lf_projections *made = calloc(1, sizeof *made);
-    if (!made || !project(network, volume, width, height, made)) {
+    if (!made || !project(network, volume, whole, width, height, made)) {
         lf_projections_free(made);
         return LF_NO_MEMORY(err);
     }
     *out = made;
     return LF_OK;
+}
+
+lf_status lf_projections_create(const lf_network *network, const lf_volume *volume, int width, int height,
+                                lf_projections **out, lf_error *err)
+{
+    return create(network, volume, false, width, height, out, err);
+}
+
+lf_status lf_projections_create_whole(const lf_network *network, const lf_volume *volume, int width, int height,
+                                      lf_projections **out, lf_error *err)
+{
+    return create(network, volume, true, width, height, out, err);
 }
 
 void lf_projections_free(lf_projections *projections)

@@ -1,29 +1,28 @@
-/* Each sheet blends two projections: that of a sleeve round the vessels, and beyond it a dimmer one of everything. */
+/* One window serves all of a sheet, so that nothing is brighter for lying near the network. */
 #include "lib/picture/sheets.h"
-#include "lib/volume/volume.h"
 
 #include "lib/base/array.h"
+#include "lib/base/parallel.h"
+#include "lib/picture/slab.h"
 
-#define BACKDROP 0.55 /* the brightest shade beyond the sleeve */
+#include <lumenfit/projection.h>
 
-/* Values are scaled so that the background is 0 and the lumen 1. */
+/* Of values that are scaled so that the background is 0 and the lumen 1. */
+#define BLACK (-0.15)
+#define LEAST_WHITE 1.2
+#define MOST_WHITE 100 /* so that one wild voxel cannot darken the whole picture */
+#define KNEE 0.5       /* how far above the lumen the window's slope has halved */
+
 typedef struct {
+    const lf_network *network;
     const lf_volume *volume;
+    bool whole;
     lf_sheets *sheets;
-    double zero, gain;
-    float *all[3], *sleeve[3], *cover[3], *row;
 } projector;
 
 static int area(const lf_sheets *sheets, int axis)
 {
     return sheets->size[axis == 0] * sheets->size[2 - (axis == 2)];
-}
-
-/* How many voxels a millimetre can be along an axis. */
-static double per_millimetre(const lf_volume *volume, int axis)
-{
-    const lf_vec *c = volume->to_index.column;
-    return lf_length(lf_xyz(c[0].v[axis], c[1].v[axis], c[2].v[axis]));
 }
 
 static lf_vec position(const lf_network *network, size_t vertex)
@@ -37,7 +36,7 @@ static void find_box(const lf_network *network, const lf_volume *volume, double 
         double low = INFINITY, high = -INFINITY, last = (double)volume->layout.size[k] - 1;
         for (size_t v = 0; v < network->vertex_count; v++) {
             double at = lf_affine_apply(&volume->to_index, position(network, v)).v[k];
-            double reach = (network->vertices[v].radius + margin) * per_millimetre(volume, k);
+            double reach = (network->vertices[v].radius + margin) * lf_per_millimetre(volume, k);
             low = lf_min(low, at - reach);
             high = lf_max(high, at + reach);
         }
@@ -46,7 +45,15 @@ static void find_box(const lf_network *network, const lf_volume *volume, double 
     }
 }
 
-/* The network's own grey values will not do: the scan may be a rescaled copy. */
+/* What the fit learnt of the lumen's contrast, or 0 if the scan may be a rescaled copy. */
+static double known_contrast(const lf_network *network, const lf_volume *volume)
+{
+    const bool own =
+        network->point_count && network->scan_mark == lf_volume_mark(volume, lf_vec_load(network->points[0].position));
+    return own ? network->imaging.lumen - network->imaging.background : 0;
+}
+
+/* Along a wrong route there is no contrast, or the opposite one. That must not stretch or invert the picture. */
 static void find_greys(const lf_network *network, const lf_volume *volume, lf_sheets *sheets)
 {
     enum { PROBES = 512 };
@@ -65,128 +72,128 @@ static void find_greys(const lf_network *network, const lf_volume *volume, lf_sh
         lf_volume_interpolate(volume, places[k], PROBES, -volume->layout.intercept / volume->layout.slope,
                               volume->layout.slope, greys[k]);
     sheets->background = lf_quantile(greys[1], PROBES, 0.5);
-    sheets->lumen =
-        lf_quantile(greys[0], PROBES, lf_quantile(greys[0], PROBES, 0.5) > sheets->background ? 0.85 : 0.15);
-    if (sheets->lumen == sheets->background)
-        sheets->lumen += 1;
+    const double known = known_contrast(network, volume);
+    const double sign = (known != 0 ? known : lf_quantile(greys[0], PROBES, 0.5) - sheets->background) < 0 ? -1 : 1;
+    const double contrast =
+        lf_max(sign * (lf_quantile(greys[0], PROBES, 0.5 + 0.35 * sign) - sheets->background), fabs(known) / 2);
+    sheets->lumen = sheets->background + sign * (contrast > 0 ? contrast : 1);
 }
 
-/* Reads `count` voxels from (x, y, z) of the box into the row. */
-static void read_row(const projector *p, int x, int y, int z, int count)
+/* Reads voxels `first` to before `end` of a row of the box, as heights above black. */
+static void read_row(const projector *p, int first, int end, int y, int z, float *row)
 {
-    const int64_t *size = p->volume->layout.size;
-    const int *low = p->sheets->low;
-    lf_volume_convert(p->volume, ((z + low[2]) * size[1] + y + low[1]) * size[0] + x + low[0], count, p->zero, p->gain,
-                      p->row + x);
-}
-
-/* Enters the row's values from `x` to before `end` in the three sheets. */
-static void raise_sheets(const projector *p, float *const sheets[3], int x, int end, int y, int z)
-{
-    const int *size = p->sheets->size;
-    const float *restrict row = p->row;
-    float *along_x = &sheets[0][z * size[1] + y], greatest = *along_x;
-    float *restrict along_y = &sheets[1][(ptrdiff_t)z * size[0]], *restrict along_z =
-                                                                      &sheets[2][(ptrdiff_t)y * size[0]];
-    for (; x < end; x++) {
-        greatest = row[x] > greatest ? row[x] : greatest;
-        along_y[x] = row[x] > along_y[x] ? row[x] : along_y[x];
-        along_z[x] = row[x] > along_z[x] ? row[x] : along_z[x];
-    }
-    *along_x = greatest;
-}
-
-/* One of the balls that make the sleeve. It counts in full up to `inner`, and fades out toward `outer`. */
-static void project_ball(const projector *p, lf_vec centre, double inner, double outer)
-{
+    const lf_volume_layout *layout = &p->volume->layout;
     const lf_sheets *s = p->sheets;
-    lf_vec middle = lf_sub(lf_affine_apply(&p->volume->to_index, centre), lf_xyz(s->low[0], s->low[1], s->low[2]));
-    int low[3], end[3];
-    for (int k = 0; k < 3; k++) {
-        low[k] = (int)ceil(lf_clamp(middle.v[k] - outer * per_millimetre(p->volume, k), 0, s->size[k]));
-        end[k] = (int)lf_clamp(middle.v[k] + outer * per_millimetre(p->volume, k) + 1, low[k], s->size[k]);
-    }
-    float *weights = p->row + s->size[0];
-    for (int z = low[2]; z < end[2]; z++)
-        for (int y = low[1]; y < end[1]; y++) {
-            lf_vec start = lf_affine_turn(&p->volume->to_world, lf_sub(lf_xyz(0, y, z), middle));
-            for (int x = low[0]; x < end[0]; x++) {
-                lf_vec offset = lf_step(start, p->volume->to_world.column[0], x);
-                weights[x] = p->row[x] =
-                    (float)lf_clamp((outer * outer - lf_dot(offset, offset)) / (outer * outer - inner * inner), 0, 1);
-            }
-            raise_sheets(p, p->cover, low[0], end[0], y, z);
-            read_row(p, low[0], y, z, end[0] - low[0]);
-            for (int x = low[0]; x < end[0]; x++)
-                p->row[x] = (float)lf_min(p->row[x], 1.2) * weights[x];
-            raise_sheets(p, p->sleeve, low[0], end[0], y, z);
-        }
+    const double contrast = s->lumen - s->background, black = s->background + BLACK * contrast;
+    lf_volume_convert(p->volume,
+                      ((z + s->low[2]) * layout->size[1] + y + s->low[1]) * layout->size[0] + first + s->low[0],
+                      end - first, (black - layout->intercept) / layout->slope, layout->slope / contrast, row + first);
 }
 
-static void project_sleeve(const projector *p, const lf_network *network)
+/* The greatest of the values and `least`, which is not negative. Such floats are in the order of their bits, and a
+ * maximum of integers vectorises where one of floats does not. */
+static float greatest_of(const float *values, int count, float least)
 {
-    double voxel =
-        cbrt(1 / (per_millimetre(p->volume, 0) * per_millimetre(p->volume, 1) * per_millimetre(p->volume, 2)));
-    lf_vec last = {.x = INFINITY};
-    for (const lf_edge *edge = network->edges; edge < network->edges + network->edge_count; edge++) {
-        lf_vec from = position(network, edge->from), to = position(network, edge->to);
-        int pieces = (int)lf_clamp(lf_distance(from, to) / voxel, 1, LF_MAX_AXIS_VOXELS);
-        for (int i = 0; i <= pieces; i++) {
-            double t = (double)i / pieces;
-            double radius = lf_mix(network->vertices[edge->from].radius, network->vertices[edge->to].radius, t);
-            if (lf_distance(last, lf_between(from, to, t)) > 0.5 * radius + voxel) {
-                last = lf_between(from, to, t);
-                project_ball(p, last, 1.25 * radius + 2 * voxel, 1.7 * radius + 4.5 * voxel);
-            }
-        }
+    union {
+        float value;
+        int32_t bits;
+    } greatest = {least}, next;
+    for (int i = 0; i < count; i++) {
+        next.value = values[i];
+        greatest.bits = next.bits > greatest.bits ? next.bits : greatest.bits;
+    }
+    return greatest.value;
+}
+
+/* Enters those voxels in the sheet along `axis`. */
+static void raise_sheet(const lf_sheets *s, int axis, int first, int end, int y, int z, const float *restrict row)
+{
+    if (axis == 0) {
+        float *pixel = &s->shades[0][z * s->size[1] + y];
+        *pixel = greatest_of(row + first, end - first, *pixel);
+        return;
+    }
+    float *restrict line = &s->shades[axis][(ptrdiff_t)(axis == 1 ? z : y) * s->size[0]];
+    for (int x = first; x < end; x++)
+        line[x] = row[x] > line[x] ? row[x] : line[x];
+}
+
+/* `weights` lie `stride` voxels apart. */
+static void fade(float *restrict row, int first, int end, const float *restrict weights, int stride)
+{
+    for (int x = first; stride == 1 && x < end; x++)
+        row[x] *= weights[x];
+    for (int x = first, c = first / stride; stride > 1 && x < end; x += stride, c++) {
+        const float step = (weights[c + 1] - weights[c]) / (float)stride;
+        for (int i = 0; weights[c] + weights[c + 1] < 2 && i < lf_imin(stride, end - x); i++)
+            row[x + i] *= weights[c] + step * (float)i;
     }
 }
 
-/* The backdrop gets a window of its own, since it may be noise, other vessels or bone. */
-static bool blend(const projector *p, int axis)
+/* Only the part of a row that reaches from its first voxel in the slab to its last is read. */
+static void raise_within(const projector *p, const lf_slab *slab, int axis, int y, int z, float *row, float *weights)
 {
-    const int count = area(p->sheets, axis);
-    double *sorted = malloc((size_t)count * sizeof *sorted);
-    if (!sorted)
-        return false;
-    for (int i = 0; i < count; i++)
-        sorted[i] = p->all[axis][i];
-    double dark = lf_min(lf_quantile(sorted, count, 0.15), 1),
-           bright = lf_max(lf_quantile(sorted, count, 0.99), dark + 0.7);
-    for (int i = 0; i < count; i++)
-        p->sheets->shades[axis][i] =
-            (float)lf_min(p->sleeve[axis][i] / 1.2 + (1 - p->cover[axis][i]) * BACKDROP *
-                                                         lf_clamp((p->all[axis][i] - dark) / (bright - dark), 0, 1),
-                          1);
-    free(sorted);
-    return true;
+    int from = 0, to = slab->size[0] - 1;
+    lf_slab_weigh_row(slab, y, z, weights);
+    while (from < to && weights[from + 1] + weights[from] == 0)
+        from++;
+    while (from < to && weights[to - 1] + weights[to] == 0)
+        to--;
+    const int first = from * slab->stride[0], end = lf_imin(to * slab->stride[0], p->sheets->size[0]);
+    if (first >= end)
+        return;
+    read_row(p, first, end, y, z, row);
+    fade(row, first, end, weights, slab->stride[0]);
+    raise_sheet(p->sheets, axis, first, end, y, z, row);
 }
 
-bool lf_sheets_create(const lf_network *network, const lf_volume *volume, double margin, lf_sheets *sheets)
+static bool project_along(void *context, int axis)
+{
+    const projector *p = context;
+    lf_sheets *s = p->sheets;
+    lf_slab slab = {0};
+    float *row = calloc(2 * (size_t)s->size[0] + 1, sizeof *row);
+    s->shades[axis] = calloc((size_t)area(s, axis), sizeof(float));
+    const bool ok =
+        row && s->shades[axis] && (p->whole || lf_slab_create(p->network, p->volume, s->low, s->size, axis, &slab));
+    for (int z = 0; ok && z < s->size[2]; z++)
+        for (int y = 0; y < s->size[1]; y++)
+            if (p->whole) {
+                read_row(p, 0, s->size[0], y, z, row);
+                raise_sheet(s, axis, 0, s->size[0], y, z, row);
+            } else {
+                raise_within(p, &slab, axis, y, z, row, row + s->size[0]);
+            }
+    free(slab.inside);
+    free(row);
+    return ok;
+}
+
+static double compressed(double value)
+{
+    return (value > 1 ? 1 + KNEE * log1p((value - 1) / KNEE) : value) - BLACK;
+}
+
+double lf_projection_shade(double value, double brightest)
+{
+    return lf_clamp(compressed(value) / compressed(lf_clamp(brightest, LEAST_WHITE, MOST_WHITE)), 0, 1);
+}
+
+bool lf_sheets_create(const lf_network *network, const lf_volume *volume, double margin, bool whole, lf_sheets *sheets)
 {
     *sheets = (lf_sheets){0};
     find_box(network, volume, margin, sheets);
     find_greys(network, volume, sheets);
-    projector p = {volume, sheets, (sheets->background - volume->layout.intercept) / volume->layout.slope,
-                   volume->layout.slope / (sheets->lumen - sheets->background),
-                   .row = calloc(2 * (size_t)sheets->size[0], sizeof *p.row)};
-    bool ok = p.row;
-    for (int k = 0; ok && k < 3; k++) {
-        sheets->shades[k] = calloc(3 * (size_t)area(sheets, k), sizeof(float));
-        ok = sheets->shades[k];
-        p.all[k] = sheets->shades[k]; /* blending replaces it */
-        p.sleeve[k] = ok ? p.all[k] + area(sheets, k) : NULL;
-        p.cover[k] = ok ? p.sleeve[k] + area(sheets, k) : NULL;
-    }
-    for (int z = 0; ok && z < sheets->size[2]; z++)
-        for (int y = 0; y < sheets->size[1]; y++) {
-            read_row(&p, 0, y, z, sheets->size[0]);
-            raise_sheets(&p, p.all, 0, sheets->size[0], y, z);
-        }
-    if (ok)
-        project_sleeve(&p, network);
-    free(p.row);
-    return ok && blend(&p, 0) && blend(&p, 1) && blend(&p, 2);
+    if (!lf_parallel(3, project_along, &(projector){network, volume, whole, sheets}))
+        return false;
+    double brightest = 0;
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < area(sheets, k); i++)
+            brightest = lf_max(brightest, sheets->shades[k][i] + BLACK);
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < area(sheets, k); i++)
+            sheets->shades[k][i] = (float)lf_projection_shade(sheets->shades[k][i] + BLACK, brightest);
+    return true;
 }
 
 void lf_sheets_free(lf_sheets *sheets)

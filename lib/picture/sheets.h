@@ -13,8 +13,9 @@ typedef struct {
     float *shades[3];
 } lf_sheets;
 
-/* Projects the network's box, widened by `margin` millimetres. False if memory runs out; free the sheets either way. */
-bool lf_sheets_create(const lf_network *network, const lf_volume *volume, double margin, lf_sheets *sheets);
+/* Projects the network's box, widened by `margin` millimetres: the `whole` of it, or a slab that holds the network.
+ * False if memory runs out; free the sheets either way. */
+bool lf_sheets_create(const lf_network *network, const lf_volume *volume, double margin, bool whole, lf_sheets *sheets);
 void lf_sheets_free(lf_sheets *sheets);
 
 /* The shade of sheet `axis` at a voxel index, by bilinear interpolation; 0 outside the box. */

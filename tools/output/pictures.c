@@ -9,9 +9,11 @@
 
 static lf_status write_png(results *from, const char *path, lf_error *err)
 {
+    const lf_survey *survey;
+    LF_TRY(results_survey(from, &survey, err));
     overview picture;
     lf_text file = {0};
-    lf_status status = overview_create(from->network, from->volume, true, &picture, err);
+    lf_status status = overview_create(from->network, survey, from->volume, true, &picture, err);
     if (status == LF_OK)
         put_png(&file, picture.canvas.pixels, picture.canvas.width, picture.canvas.height, true);
     overview_free(&picture);
@@ -33,7 +35,7 @@ static lf_status write_straight(results *from, const char *path, lf_error *err)
 }
 
 const output_kind picture_outputs[] = {
-    {".png", "three projections, with the network over them", NEEDS_VOLUME, write_png},
+    {".png", "projections of the scan, with the network over them", NEEDS_VOLUME, write_png},
     {".html", "a report: pictures, measures and grades in one page", NEEDS_VOLUME, write_report},
     {".straight.nii.gz", "the scan straightened along a vessel; see --along", NEEDS_VOLUME, write_straight},
     {".straight.nii", "the same, not compressed", NEEDS_VOLUME, write_straight},
