@@ -22,13 +22,22 @@ static bool scatter_cones(const lf_volume *grid, int count, lf_random *random, l
     return ok;
 }
 
-static lf_status compare_kind(lf_device *devices[2], const lf_network *network, const lf_volume *grid,
-                              lf_mask_kind kind, lf_check *check, lf_error *err)
+/* Every other branch gets lopsided sections. */
+static void dent_sections(lf_survey *survey)
+{
+    for (size_t c = 0; c < survey->course_count; c += 2)
+        for (size_t s = 0; s < survey->courses[c].station_count; s++)
+            for (int k = 0; k < LF_OUTLINE_POINTS; k++)
+                survey->courses[c].stations[s].section.reach[k] *= 1 + 0.3 * sin(0.45 * k + 0.1 * (double)(c + s));
+}
+
+static lf_status compare_kind(lf_device *devices[2], const lf_network *network, const lf_survey *survey,
+                              const lf_volume *grid, lf_mask_kind kind, lf_check *check, lf_error *err)
 {
     lf_volume *masks[2] = {0};
     lf_status status = LF_OK;
     for (int s = 0; status == LF_OK && s < 2; s++)
-        status = lf_voxelise(network, grid, kind, devices[s], &masks[s], err);
+        status = lf_voxelise(network, survey, grid, kind, devices[s], &masks[s], err);
     double total = 0, wrong = 0;
     for (int64_t v = 0; status == LF_OK && v < lf_voxel_count(&grid->layout); v++) {
         float got, want;
@@ -58,11 +67,15 @@ lf_status lf_compare_mask_kernels(lf_device *devices[2], int count, uint64_t see
     LF_TRY(lf_volume_wrap(&layout, blank, &grid, err));
     lf_network *network = calloc(1, sizeof *network);
     lf_status status = network && scatter_cones(grid, count, &random, network) ? LF_OK : LF_NO_MEMORY(err);
+    lf_survey *survey = NULL;
+    if (status == LF_OK && (status = lf_survey_create(network, NULL, &survey, err)) == LF_OK)
+        dent_sections(survey);
     /* Rounding may put a sample on the other side of a mitre, or a voxel's centre on the other side of a wall. */
     out[0] = (lf_check){"partial mask (share of volume)", 0, 2e-4};
     out[1] = (lf_check){"labelled mask (share of voxels)", 0, 2e-3};
     for (int c = 0; status == LF_OK && c < LF_MASK_CHECKS; c++)
-        status = compare_kind(devices, network, grid, c ? LF_MASK_LABELS : LF_MASK_PARTIAL, &out[c], err);
+        status = compare_kind(devices, network, survey, grid, c ? LF_MASK_LABELS : LF_MASK_PARTIAL, &out[c], err);
+    lf_survey_free(survey);
     lf_network_free(network);
     lf_volume_free(grid);
     return status;

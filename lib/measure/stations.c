@@ -26,7 +26,7 @@ static lf_vec chord(const lf_map *map, int leg)
 static lf_vec through(const lf_map *map, int leg, int onward)
 {
     lf_vec a = chord(map, leg), b = chord(map, onward);
-    return lf_unit(lf_step(lf_scale(a, lf_dot(b, b)), b, lf_dot(a, a)));
+    return lf_unit(lf_step(lf_scale(a, lf_dot(b, b) + 1e-24), b, lf_dot(a, a) + 1e-24));
 }
 
 /* The direction in which a leg arrives. A branch's last leg continues the circle of the one before. */

@@ -4,10 +4,12 @@
 
 #include <lumenfit/mask.h>
 
-static lf_status write_mask(const results *from, lf_mask_kind kind, const char *path, lf_error *err)
+static lf_status write_mask(results *from, lf_mask_kind kind, const char *path, lf_error *err)
 {
     lf_volume *mask;
-    LF_TRY(lf_mask_create(from->network, from->volume, kind, from->device, &mask, err));
+    const lf_survey *survey;
+    LF_TRY(results_survey(from, &survey, err));
+    LF_TRY(lf_mask_create_with(from->network, survey, from->volume, kind, from->device, &mask, err));
     lf_status status = lf_volume_write(mask, path, err);
     lf_volume_free(mask);
     return status;

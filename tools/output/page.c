@@ -165,7 +165,8 @@ static void put_overview(lf_text *page, const results *from, const overview *pic
         page,
         "<h2>Projections</h2><input type=\"checkbox\" id=\"show\" checked> <label for=\"show\">Show the network: "
         "its axis red, its wall blue, the inlet green, other points yellow, and unsupported stretches magenta. "
-        "Click a branch to go to it.</label>\n"
+        "Above is a slab that holds the network, and below the whole depth. "
+        "Click a branch above to go to it.</label>\n"
         "<svg class=\"overview%s\" width=\"%d\" viewBox=\"0 0 %d %d\"><image width=\"%d\" height=\"%d\" href=",
         survey->course_count > FEW_BRANCHES ? " many" : "", width, width, height, width, height);
     put_png_address(page, picture->greys, width, height, false);
@@ -274,7 +275,7 @@ lf_status write_report(results *from, const char *path, lf_error *err)
     LF_TRY(results_survey(from, &survey, err));
     overview picture;
     lf_text page = {0};
-    lf_status status = overview_create(from->network, from->volume, false, &picture, err);
+    lf_status status = overview_create(from->network, survey, from->volume, false, &picture, err);
     if (status == LF_OK)
         status = put_page(&page, from, &picture, err);
     if (status == LF_OK)

@@ -38,10 +38,13 @@ static void shade_cut(const lf_volume *straight, int which, const lf_projections
     for (int64_t s = 0; s < count; s++)
         own += (middle[s * side * side] - greys->background) / contrast / (double)count;
     contrast *= lf_max(own, 0.4);
+    double brightest = 0;
+    for (int64_t v = 0; v < side * side * count; v++)
+        brightest = lf_max(brightest, (middle[v - side * side / 2] - greys->background) / contrast);
     for (int64_t y = side / 2; y >= -side / 2; y--)
         for (int64_t s = 0; s < count; s++) {
             double value = (middle[s * side * side + y * (which ? side : 1)] - greys->background) / contrast;
-            *out++ = (uint8_t)(255 * lf_clamp((value + 0.25) / 1.6, 0, 1));
+            *out++ = (uint8_t)(255 * lf_projection_shade(value, brightest));
         }
 }
 
