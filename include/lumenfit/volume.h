@@ -81,6 +81,9 @@ LF_API void lf_volume_find_range(const lf_volume *volume, double *least, double 
 /* The format that it was read from, such as "NRRD", or "". */
 LF_API const char *lf_volume_get_format(const lf_volume *volume);
 
+/* Whether `path` leads to a file that was read for it: a header, its data, or any DICOM file in its folder. */
+LF_API bool lf_volume_was_read_from(const lf_volume *volume, const char *path);
+
 /* How many frames its file has: more than 1 for a 4-D series. */
 LF_API int64_t lf_volume_get_frames(const lf_volume *volume);
 

@@ -6,9 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <isa-l/igzip_lib.h>
-#include <limits.h>
-#include <stdatomic.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/mman.h>
@@ -131,25 +128,6 @@ const char *lf_name_foreign(lf_bytes bytes, const char *path)
         if (lf_starts_with(lf_skip_mark(bytes), kinds[k][0]))
             return kinds[k][1];
     return NULL;
-}
-
-lf_status lf_file_write(const char *path, const void *data, size_t size, lf_error *err)
-{
-    static atomic_uint serial;
-    struct stat about;
-    if (stat(path, &about) == 0 && !S_ISREG(about.st_mode))
-        return LF_FAIL(err, LF_ERR_IO, "cannot write it: this is a folder or a device, not a file");
-    char temporary[PATH_MAX + 64];
-    snprintf(temporary, sizeof temporary, "%s.%ld-%u.tmp", path, (long)getpid(), serial++);
-    FILE *file = fopen(temporary, "wbxe");
-    if (!file)
-        return LF_FAIL(err, LF_ERR_IO, "cannot write it (%s)", strerror(errno));
-    bool written = fwrite(data, 1, size, file) == size;
-    if (fclose(file) == 0 && written && rename(temporary, path) == 0)
-        return LF_OK;
-    lf_explain(err, "cannot write it (%s)", strerror(errno));
-    unlink(temporary);
-    return LF_ERR_IO;
 }
 
 const char *lf_temporary_folder(void)

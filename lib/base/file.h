@@ -44,8 +44,12 @@ lf_bytes lf_take_line(lf_bytes *rest);
 /* For a file that lumenfit does not read: what it is, such as "a PNG picture", or NULL if that is unknown. */
 const char *lf_name_foreign(lf_bytes bytes, const char *path);
 
-/* Writes a temporary file beside `path` and renames it, so that a failure leaves `path` as it was. */
+/* Replaces the file that `path` leads to, with its owner and permissions, unless it is read-only. A failure or an
+ * interruption leaves it as it was, and nothing beside it. */
 lf_status lf_file_write(const char *path, const void *data, size_t size, lf_error *err);
+
+/* Fails if it can be known beforehand that lf_file_write() would. */
+lf_status lf_check_writable(const char *path, lf_error *err);
 
 /* TMPDIR, or /tmp if that is unset or empty. */
 const char *lf_temporary_folder(void);

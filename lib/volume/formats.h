@@ -69,6 +69,9 @@ lf_status lf_refuse_packed(lf_encoding encoding, lf_error *err);
 /* voxels.c: loads one frame of what the header describes. `file` is the header's own. */
 lf_status lf_load_voxels(const lf_file *file, lf_header *header, int64_t frame, lf_volume **out, lf_error *err);
 
+/* volume_file.c: records that the file was read for the volume. Returns false if memory runs out. */
+bool lf_note_source(lf_volume *volume, const char *path);
+
 /* The formats. `header` comes zeroed, and what is encoded is from malloc. */
 
 bool lf_is_nifti(lf_bytes file);

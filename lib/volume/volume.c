@@ -50,8 +50,7 @@ lf_status lf_volume_check_layout(const lf_volume_layout *layout, lf_error *err)
 
 lf_status lf_volume_wrap(const lf_volume_layout *layout, const void *voxels, lf_volume **out, lf_error *err)
 {
-    if (!voxels)
-        return LF_FAIL(err, LF_ERR_ARGUMENT, "a volume needs voxels");
+    LF_REQUIRE(err, layout, voxels, out);
     LF_TRY(lf_volume_check_layout(layout, err));
     lf_volume *volume = calloc(1, sizeof *volume);
     if (!volume)
@@ -97,8 +96,10 @@ const char *lf_volume_get_warning(const lf_volume *volume)
 
 void lf_volume_free(lf_volume *volume)
 {
-    if (volume)
-        free(volume->owned);
+    if (!volume)
+        return;
+    free(volume->owned);
+    free(volume->sources.at);
     free(volume);
 }
 

@@ -2,12 +2,18 @@
 #ifndef LF_VOLUME_H
 #define LF_VOLUME_H
 
+#include "lib/base/array.h"
 #include "lib/base/vec.h"
 
 #include <lumenfit/volume.h>
 #include <stddef.h>
 
 #define LF_WARNING_SIZE 512
+
+/* What tells a file from every other, whatever path leads to it. */
+typedef struct {
+    uint64_t device, node;
+} lf_file_id;
 
 struct lf_volume {
     lf_volume_layout layout; /* with a slope that is never 0 */
@@ -16,6 +22,7 @@ struct lf_volume {
     void *owned; /* freed with the volume */
     const char *format;
     int64_t frames;
+    LF_ARRAY(lf_file_id) sources;
     char warning[LF_WARNING_SIZE];
 };
 

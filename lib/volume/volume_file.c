@@ -23,6 +23,23 @@ static bool is_folder(const char *path)
     return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
 }
 
+bool lf_note_source(lf_volume *volume, const char *path)
+{
+    struct stat about;
+    return stat(path, &about) != 0 || LF_PUSH(volume->sources, (lf_file_id){about.st_dev, about.st_ino});
+}
+
+bool lf_volume_was_read_from(const lf_volume *volume, const char *path)
+{
+    struct stat about;
+    if (!volume || !path || stat(path, &about) != 0)
+        return false;
+    LF_EACH (const lf_file_id, source, volume->sources)
+        if (source->device == about.st_dev && source->node == about.st_ino)
+            return true;
+    return false;
+}
+
 static lf_status refuse_unknown(lf_bytes file, const char *path, lf_error *err)
 {
     char start[4];
@@ -52,7 +69,14 @@ static lf_status read_file(const lf_file *file, const char *path, const lf_volum
     default:
         return refuse_unknown(file->bytes, path, err);
     }
-    return lf_load_voxels(file, &header, options->frame, out, err);
+    lf_volume *volume;
+    LF_TRY(lf_load_voxels(file, &header, options->frame, &volume, err));
+    if (!lf_note_source(volume, path) || !lf_note_source(volume, header.data_path)) {
+        lf_volume_free(volume);
+        return LF_NO_MEMORY(err);
+    }
+    *out = volume;
+    return LF_OK;
 }
 
 lf_volume_options lf_volume_defaults(void)
@@ -62,6 +86,7 @@ lf_volume_options lf_volume_defaults(void)
 
 lf_status lf_volume_read_with(const char *path, const lf_volume_options *options, lf_volume **out, lf_error *err)
 {
+    LF_REQUIRE(err, path, out);
     const lf_volume_options chosen = options ? *options : lf_volume_defaults();
     char partner[PATH_MAX];
     const char *head = lf_find_partner(path, "img", "hdr", partner) ? partner : path;
@@ -86,6 +111,8 @@ bool lf_is_volume(const char *path)
 {
     char partner[PATH_MAX];
     lf_file file;
+    if (!path)
+        return false;
     if (is_folder(path) || lf_find_partner(path, "img", "hdr", partner))
         return true;
     if (lf_file_open(path, &file, NULL) != LF_OK)
@@ -97,6 +124,7 @@ bool lf_is_volume(const char *path)
 
 lf_status lf_volume_write(const lf_volume *volume, const char *path, lf_error *err)
 {
+    LF_REQUIRE(err, volume, path);
     lf_bytes file = {0};
     lf_status status =
         lf_has_ending(path, ".nrrd") ? lf_encode_nrrd(volume, &file, err) : lf_encode_nifti(volume, &file, err);

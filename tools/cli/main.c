@@ -26,9 +26,8 @@ static void print_overview(FILE *stream)
           stream);
 }
 
-int main(int argc, const char **argv)
+static int run(int argc, const char **argv)
 {
-    pin_pocl_threads();
     const char *name = argc > 1 ? argv[1] : "";
     for (const command *const *c = commands; c < commands + LF_COUNT(commands); c++)
         if (strcmp(name, (*c)->name) == 0)
@@ -42,4 +41,10 @@ int main(int argc, const char **argv)
         fail("there is no command \"%s\"\n", name);
     print_overview(asked ? stdout : stderr);
     return asked ? EXIT_DONE : EXIT_USAGE;
+}
+
+int main(int argc, const char **argv)
+{
+    pin_pocl_threads();
+    return finish_printing(run(argc, argv));
 }

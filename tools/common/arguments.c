@@ -3,8 +3,10 @@
 
 #include "lib/base/text.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 static lf_text line;
 
@@ -42,6 +44,14 @@ void warn(const char *format, ...)
     va_end(arguments);
 }
 
+int finish_printing(int code)
+{
+    const int fault = fflush(stdout) == 0 ? 0 : errno;
+    if (!ferror(stdout) || code == EXIT_FAILED)
+        return code;
+    return fail("cannot write to the standard output (%s)", fault ? strerror(fault) : "is the disk full?");
+}
+
 const char *command_line(void)
 {
     return line.at;
@@ -73,7 +83,7 @@ const char **parse_arguments(const command *self, int argc, const char **argv, s
         if (self->more_help)
             self->more_help();
         printf("\n%s", self->details);
-        exit(EXIT_DONE);
+        exit(finish_printing(EXIT_DONE));
     }
     const char **operands = poptPeekArg(context) ? poptGetArgs(context) : none;
     int count = 0;

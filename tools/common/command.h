@@ -33,6 +33,9 @@ __attribute__((format(printf, 1, 2))) int fail(const char *format, ...);
 
 __attribute__((format(printf, 1, 2))) void warn(const char *format, ...);
 
+/* The exit status: `code`, or a reported failure if anything that was printed has been lost. */
+int finish_printing(int code);
+
 #define DEVICE_OPTION(variable)                                                                                        \
     {                                                                                                                  \
         "device", 'd', POPT_ARG_STRING, &(variable), 0,                                                                \

@@ -2,6 +2,7 @@
 
 #include "lib/base/text.h"
 #include "lib/base/words.h"
+#include "tools/common/outputs.h"
 
 #include <stdlib.h>
 
@@ -83,7 +84,7 @@ static int read_with(const char *path, lf_volume_options options, lf_volume **ou
     free(list.at);
     if (code == EXIT_DONE && lf_volume_get_warning(*out)[0])
         warn("%s: %s", path, lf_volume_get_warning(*out));
-    return code;
+    return code == EXIT_DONE ? protect_sources(*out) : code;
 }
 
 int read_volume(const char *path, lf_volume **out)

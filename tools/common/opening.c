@@ -1,6 +1,8 @@
 /* Choosing a device, and opening it while other work goes on. */
 #include "tools/common/command.h"
 
+#include "lib/base/interrupts.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,7 +35,10 @@ void start_opening(opening *self, int which)
     *self = (opening){.which = which};
     sem_init(&self->done, 0, 0);
     clock_gettime(CLOCK_REALTIME, &self->start);
+    /* The driver's threads then leave Ctrl-C to this one, which puts it off while a temporary file has a name. */
+    const sigset_t before = lf_hold_interrupts();
     self->threaded = pthread_create(&self->thread, NULL, open_device, self) == 0;
+    lf_allow_interrupts(&before);
     if (!self->threaded)
         open_device(self);
 }

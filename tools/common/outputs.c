@@ -1,9 +1,9 @@
 #include "tools/common/outputs.h"
 
 #include "lib/base/array.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +11,7 @@
 static const char **paths; /* ends in NULL, or is NULL */
 static output_options options;
 static const char *const *inputs[8];
+static LF_ARRAY(const char *) checked; /* every file that the command means to write */
 
 struct poptOption output_table[] = {
     {"output", 'o', POPT_ARG_ARGV, &paths, 0, "a file to write, chosen by its ending; may be repeated", "FILE"},
@@ -59,18 +60,28 @@ static bool is_input(const struct stat *file)
     return false;
 }
 
+static int refuse_input(const char *path)
+{
+    return fail("%s: this is one of the inputs, and would be overwritten; choose another name", path);
+}
+
 int check_writable(const char *path)
 {
     struct stat about;
-    bool exists = stat(path, &about) == 0;
-    if (exists && is_input(&about))
-        return fail("%s: this is one of the inputs, and would be overwritten; choose another name", path);
-    if (exists && !S_ISREG(about.st_mode))
-        return fail("%s: this is a folder or a device, not a file", path);
-    char *copy = strdup(path);
-    int code = !copy ? ENOMEM : access(dirname(copy), W_OK) == 0 ? 0 : errno;
-    free(copy);
-    return code ? fail("%s: cannot write in its folder (%s)", path, strerror(code)) : EXIT_DONE;
+    lf_error err;
+    if (stat(path, &about) == 0 && is_input(&about))
+        return refuse_input(path);
+    if (lf_check_writable(path, &err) != LF_OK)
+        return fail("%s: %s", path, err.message);
+    return LF_PUSH(checked, path) ? EXIT_DONE : fail("out of memory");
+}
+
+int protect_sources(const lf_volume *volume)
+{
+    LF_EACH (const char *, path, checked)
+        if (lf_volume_was_read_from(volume, *path))
+            return refuse_input(*path);
+    return EXIT_DONE;
 }
 
 int check_outputs(const command *self)
@@ -84,18 +95,38 @@ int check_outputs(const command *self)
     return EXIT_DONE;
 }
 
+int write_one(results *from, const output_kind *kind, const char *path)
+{
+    lf_error err;
+    if (write_output(from, kind, path, &err) != LF_OK)
+        return fail("%s%s%s%s", strstr(err.message, path) ? "" : path, strstr(err.message, path) ? "" : ": ",
+                    err.message, access(path, F_OK) == 0 ? "; the file there is an older one" : "");
+    if (from->note[0])
+        warn("%s: %s", path, from->note);
+    return EXIT_DONE;
+}
+
+/* The network goes first, since all else can be made from it. */
 int write_outputs(results *from)
 {
     from->options = options;
     from->command_line = command_line();
-    for (const char **path = paths; path && *path; path++) {
-        lf_error err;
-        if (write_output(from, find_output_kind(*path), *path, &err) != LF_OK)
-            return fail("%s", err.message);
-        if (from->note[0])
-            warn("%s: %s", *path, from->note);
-    }
-    return EXIT_DONE;
+    lf_text written = {0};
+    int code = EXIT_DONE;
+    for (int pass = 0; pass < 2; pass++)
+        for (const char **path = paths; path && *path; path++) {
+            const output_kind *kind = find_output_kind(*path);
+            if ((kind == network_outputs) != (pass == 0))
+                continue;
+            if (write_one(from, kind, *path) == EXIT_DONE)
+                lf_text_print(&written, "%s%s", written.size ? ", " : "", *path);
+            else
+                code = EXIT_FAILED;
+        }
+    if (code != EXIT_DONE && written.size)
+        fail("only these were written: %s", written.at);
+    free(written.at);
+    return code;
 }
 
 void print_output_kinds(void)

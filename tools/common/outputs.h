@@ -24,7 +24,13 @@ void protect_inputs(const char *const *paths);
 int check_writable(const char *path);
 int check_outputs(const command *self);
 
-/* Gives `from` the options, writes every output, and returns an exit status. */
+/* Fails if one of the paths checked so far is a file that the volume was read from. */
+int protect_sources(const lf_volume *volume);
+
+/* Writes one output, reports what there is to say of it, and returns an exit status. */
+int write_one(results *from, const output_kind *kind, const char *path);
+
+/* Gives `from` the options, tries every output, and returns an exit status. */
 int write_outputs(results *from);
 
 /* For --help. */

@@ -99,10 +99,19 @@ void table_as_html(const table *self, lf_text *out)
     free(scratch.at);
 }
 
+/* Spreadsheets may trim a cell before they look at it. */
+static bool looks_like_formula(const char *words)
+{
+    const char *first = words;
+    while (*first && ((unsigned char)*first <= ' ' || strncmp(first, "\u00a0", 2) == 0))
+        first += *first & 0x80 ? 2 : 1;
+    return *words == '\t' || *words == '\r' || (*first && strchr("=+-@", *first));
+}
+
 static void put_csv_words(const char *words, lf_text *out)
 {
     lf_text guarded = {0};
-    lf_text_print(&guarded, "%s%s", *words && strchr("=+-@\t\r", *words) ? "'" : "", words);
+    lf_text_print(&guarded, "%s%s", looks_like_formula(words) ? "'" : "", words);
     size_t room = 2 * guarded.size + 2;
     char *quoted = guarded.failed ? NULL : malloc(room);
     if (quoted && *words)

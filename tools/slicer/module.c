@@ -27,7 +27,7 @@ static void show_stage(const char *stage, double fraction)
     fflush(stdout);
 }
 
-static int check_paths(const char *result_path)
+static int check_paths(const extraction *job, const char *result_path)
 {
     for (int k = 0; k < LF_COUNT(outputs); k++) {
         if (outputs[k].path && !strstr(outputs[k].path, outputs[k].type))
@@ -35,23 +35,20 @@ static int check_paths(const char *result_path)
         if (outputs[k].path && check_writable(outputs[k].path))
             return EXIT_FAILED;
     }
-    return result_path ? check_writable(result_path) : EXIT_DONE;
+    return (result_path && check_writable(result_path)) || protect_sources(job->volume) || protect_sources(job->mask_volume);
 }
 
 static int write_nodes(results *from)
 {
     from->volume_name = NULL; /* a temporary file's */
+    int code = EXIT_DONE;
     for (int k = 0; k < LF_COUNT(outputs); k++) {
-        lf_error err;
         if (!outputs[k].path)
             continue;
         show_stage(outputs[k].option, 0.5 + 0.5 * k / LF_COUNT(outputs));
-        if (write_output(from, find_output_kind(outputs[k].kind), outputs[k].path, &err) != LF_OK)
-            return fail("%s", err.message);
-        if (from->note[0])
-            warn("%s: %s", outputs[k].option, from->note);
+        code |= write_one(from, find_output_kind(outputs[k].kind), outputs[k].path);
     }
-    return EXIT_DONE;
+    return code;
 }
 
 /* Slicer drops the outputs of a module that exits with anything but 0, so a gap is told here and on standard error. */
@@ -74,7 +71,7 @@ static int write_result(const lf_network *network, const char *path)
 int main(int argc, const char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "--xml") == 0)
-        return fputs(description, stdout) < 0 ? EXIT_FAILED : EXIT_DONE;
+        return finish_printing(fputs(description, stdout) < 0 ? EXIT_FAILED : EXIT_DONE);
     pin_pocl_threads();
     static extraction job;
     static const char *result_path;
@@ -83,12 +80,12 @@ int main(int argc, const char **argv)
     for (int k = 0; k < LF_COUNT(outputs); k++)
         table[k + 1] =
             (struct poptOption){outputs[k].option, 0, POPT_ARG_STRING, &outputs[k].path, 0, outputs[k].kind, "FILE"};
-    bool failed = start_extraction(&module, argc, argv, table, false, &job) || check_paths(result_path);
+    bool failed = start_extraction(&module, argc, argv, table, false, &job) || check_paths(&job, result_path);
     if (!failed)
         show_stage("tracing and fitting", 0.2);
     /* write_outputs() also hands the options on to the results. */
     failed = failed || run_extraction(&job) || write_outputs(&job.results) || write_nodes(&job.results) ||
              write_result(job.results.network, result_path);
     end_extraction(&job);
-    return failed ? EXIT_FAILED : EXIT_DONE;
+    return finish_printing(failed ? EXIT_FAILED : EXIT_DONE);
 }

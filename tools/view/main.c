@@ -157,5 +157,5 @@ int main(int argc, const char **argv)
     lf_network_free(points);
     lf_volume_free(volume);
     lf_device_close(device);
-    return code;
+    return finish_printing(code);
 }
