@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(lumenfit VERSION 0.2.0 LANGUAGES C DESCRIPTION "Vessel networks from 3-D angiograms")
+project(lumenfit VERSION 0.2.0 LANGUAGES C CXX DESCRIPTION "Vessel networks from 3-D angiograms")
 
 option(LUMENFIT_TESTS "Build the tests and the benchmarks" ON)
 option(LUMENFIT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -14,7 +14,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_DEFAULT_SOURCE)
 # The two -fno options let loops with a square root or a comparison vectorise; neither changes a result.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wvla
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                     -fno-math-errno -fno-trapping-math)
 if(LUMENFIT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -23,6 +23,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/dicom.cmake)
 include(cmake/kernels.cmake)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 
@@ -36,7 +37,8 @@ target_link_libraries(lumenfit_base PUBLIC PkgConfig::FORMATS Threads::Threads r
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c host/*.c)
 list(REMOVE_ITEM library_sources ${base_sources})
 add_library(lumenfit_objects OBJECT ${library_sources} kernels.c)
-target_compile_definitions(lumenfit_objects PRIVATE LF_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(lumenfit_objects PRIVATE LF_VERSION="${PROJECT_VERSION}" LF_DICOM_READER="${dicom_reader}")
+add_dependencies(lumenfit_objects dicom-reader)
 target_link_libraries(lumenfit_objects PUBLIC lumenfit_base lumenfit_dependencies)
 
 add_library(lumenfit SHARED)

@@ -13,4 +13,4 @@ find_library(NIFTI_LIBRARY nifti2 REQUIRED)
 add_library(lumenfit_dependencies INTERFACE)
 target_include_directories(lumenfit_dependencies SYSTEM INTERFACE ${NIFTI_INCLUDE})
 target_link_libraries(lumenfit_dependencies INTERFACE OpenCL::OpenCL PkgConfig::FORMATS BZip2::BZip2
-                      ${NIFTI_LIBRARY} ${TEEM_LIBRARY} ${CSV_LIBRARY} Threads::Threads m)
+                      ${NIFTI_LIBRARY} ${TEEM_LIBRARY} ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)

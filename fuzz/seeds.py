@@ -78,16 +78,7 @@ TABLES = [
     "# Markups fiducial file version = 5.6\n# CoordinateSystem = 0\n# columns = id\n1,1,2,3,0,0,0,1,1,1,0,a,,,2,0\n",
     "# numPoints = 1\na,1,2,3,1,1\n",
 ]
-LOG = b"""DICOM file: a
- patient position (0020,0032) -16 -20 33
- orient (0020,0037) 1 0 0 0 0.955336 0.29552
-Convert 3 DICOM as 1 (2x2x3x1)
- Slice =[0 0 46]
-Converting a
-Gantry Tilt based on 0018,1120
-dx=[0 2 4 8]
-Convert 4 DICOM as 2 (2x2x4x1)
-"""
+
 SEEDS = {
     "nifti": [nifti_1("<", b"n+1"), nifti_1(">", b"ni1"), nifti_2(), gzip.compress(nifti_1(">", b"n+1"), 0),
               gzip.compress(nifti_2()[:99]) + gzip.compress(nifti_2()[99:])],
@@ -96,7 +87,7 @@ SEEDS = {
                   metaimage(3, "CompressedData = True\nCompressedDataSize = 9", zlib.compress(VOXELS)),
                   metaimage(3, "BinaryData = False\nElementNumberOfChannels = 1", DIGITS),
                   metaimage(3, "DistanceUnits = um\nHeaderSize = 2", b"", "input.img")],
-    "slices": [LOG],
+    "slices": [b"".join(bytes([1, n, 0, 0, 0, 0, 3 * n, 16]) for n in range(5))],
     "tables": [text.encode() for text in TABLES] + [TABLES[0].encode("utf-16")],
     "json": [json.dumps(NETWORK).encode(), json.dumps(MARKUPS).encode()],
 }

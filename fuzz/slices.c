@@ -1,24 +1,35 @@
-/* The log of dcm2niix, as it is read for tilted or uneven DICOM slices. */
+/* Grouping and stacking DICOM slices, of which each takes eight bytes here. */
 #include "fuzz/harness.h"
 
-#include "lib/base/text.h"
-#include "lib/volume/formats.h"
-
-#include <stdlib.h>
+#include "lib/volume/dicom/dicom.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const int16_t voxels[2 * 2 * 4] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
-    static const lf_volume_layout layout = {{2, 2, 4}, LF_INT16, .to_world = {{-1}, {0, -1}, {0, 0, 2}}};
-    lf_text log = {0};
-    lf_volume *volume;
-    lf_text_bytes(&log, data, size);
-    if (log.failed || lf_volume_wrap(&layout, voxels, &volume, NULL) != LF_OK)
-        abort();
-    double least, greatest;
-    if (lf_slices_are_irregular(log.at, "2.nii") && lf_place_slices(log.at, "2.nii", volume, NULL) == LF_OK)
-        lf_volume_find_range(volume, &least, &greatest);
-    lf_volume_free(volume);
-    free(log.at);
+    lf_dicom_file file = {.path = "file"};
+    for (const int8_t *b = (const int8_t *)data; b + 8 <= (const int8_t *)data + size; b += 8)
+        if (!LF_PUSH(file.slices, (lf_dicom_slice){.number = b[0] % 4,
+                                                   .instance = b[1],
+                                                   .echo = b[2] / 64,
+                                                   .columns = 2,
+                                                   .rows = 2,
+                                                   .bits = 16,
+                                                   .placed = b[2] % 2 == 0,
+                                                   .position = {b[4] / 64.0, b[5] / 64.0, ldexp(b[6], b[3] / 8)},
+                                                   .axes = {b[7] / 16.0, 0, 0, 0, 1, b[7] % 2},
+                                                   .spacing = {1, 1, b[3]}}))
+            abort();
+    const lf_study study = {.files = {&file, 1, 1}};
+    lf_series_list list = {0};
+    lf_list_series(&study, &list);
+    LF_EACH (const lf_series, series, list) {
+        static const uint8_t voxels[2 * 2 * LF_MAX_AXIS_VOXELS];
+        lf_volume *volume = NULL;
+        if (series->uneven && !series->fault.message[0] &&
+            lf_volume_wrap(&series->layout, voxels, &volume, NULL) == LF_OK)
+            lf_restack(series, volume, NULL);
+        lf_volume_free(volume);
+    }
+    lf_series_free(&list);
+    free(file.slices.at);
     return 0;
 }

@@ -15,6 +15,8 @@ add_executable(tests ${helpers} ${suites})
 target_link_libraries(tests PRIVATE lumenfit_fixtures lumenfit_objects PkgConfig::CUNIT ZLIB::ZLIB)
 target_compile_definitions(tests PRIVATE SLICER_MODULE="$<TARGET_FILE:lumenfit_slicer>")
 add_dependencies(tests lumenfit_command lumenfit_slicer)
+# The tests hold the library's code, which looks for its DICOM reader beside itself.
+file(CREATE_LINK ../${dicom_folder} ${CMAKE_CURRENT_BINARY_DIR}/${dicom_folder} SYMBOLIC)
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)
   add_test(NAME ${suite} COMMAND tests ${suite})

@@ -35,8 +35,9 @@ typedef struct {
 
 typedef struct lf_volume lf_volume;
 
-/* Reads NIfTI-1 or NIfTI-2 (one file or a pair, gzipped or not), NRRD or MetaImage, told apart by content. A folder of
- * DICOM files, or one that holds a whole volume, is converted by running the program dcm2niix, found on the PATH. */
+/* Reads NIfTI-1 or NIfTI-2 (one file or a pair, gzipped or not), NRRD or MetaImage, told apart by content; or a folder
+ * of DICOM files, or one that holds a whole volume. DICOM is parsed in child processes, by a program that is installed
+ * beside the library. */
 LF_API lf_status lf_volume_read(const char *path, lf_volume **out, lf_error *err);
 
 typedef enum {

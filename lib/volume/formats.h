@@ -40,7 +40,7 @@ double lf_take_unit(lf_header *header, const char *name);
 
 /* Adds a clause, unless it is there already. */
 __attribute__((format(printf, 2, 3))) void lf_warn(char warning[LF_WARNING_SIZE], const char *format, ...);
-void lf_warn_unoriented(lf_header *header);
+void lf_warn_unoriented(char warning[LF_WARNING_SIZE]);
 
 static inline bool lf_is_big_endian(void)
 {
@@ -68,6 +68,7 @@ lf_status lf_refuse_packed(lf_encoding encoding, lf_error *err);
 
 /* voxels.c: loads one frame of what the header describes. `file` is the header's own. */
 lf_status lf_load_voxels(const lf_file *file, lf_header *header, int64_t frame, lf_volume **out, lf_error *err);
+lf_status lf_check_frame(int64_t frame, long long frames, lf_error *err);
 
 /* volume_file.c: records that the file was read for the volume. Returns false if memory runs out. */
 bool lf_note_source(lf_volume *volume, const char *path);
@@ -87,10 +88,6 @@ lf_status lf_encode_nrrd(const lf_volume *volume, lf_bytes *out, lf_error *err);
 
 bool lf_is_metaimage(lf_bytes file);
 lf_status lf_parse_metaimage(lf_bytes file, const char *path, lf_header *header, lf_error *err);
-
-/* slices.c: `log` is dcm2niix's, and `file` the path of a NIfTI file that it wrote. `volume` was read by its qform. */
-bool lf_slices_are_irregular(const char *log, const char *file);
-lf_status lf_place_slices(const char *log, const char *file, lf_volume *volume, lf_error *err);
 
 bool lf_is_dicom(lf_bytes file);
 lf_status lf_read_dicom(const char *path, bool folder, const lf_volume_options *options, lf_volume **out,

@@ -78,9 +78,9 @@ void lf_warn(char warning[LF_WARNING_SIZE], const char *format, ...)
         snprintf(warning + used, LF_WARNING_SIZE - used, "%s%s", used ? "; " : "", words);
 }
 
-void lf_warn_unoriented(lf_header *header)
+void lf_warn_unoriented(char warning[LF_WARNING_SIZE])
 {
-    lf_warn(header->warning, "it has no orientation; its axes are taken as L, P and S, as in 3D Slicer");
+    lf_warn(warning, "it has no orientation; its axes are taken as L, P and S, as in 3D Slicer");
 }
 
 bool lf_find_field(lf_bytes header, char separator, const char *keys, lf_field *out)

@@ -113,7 +113,7 @@ static lf_status take_geometry(const nifti_image *image, lf_transform wanted, lf
     if (code <= 0 && wanted != LF_TRANSFORM_AUTO)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "it has no %s", name);
     if (code <= 0)
-        lf_warn_unoriented(header);
+        lf_warn_unoriented(header->warning);
     if (transforms_disagree(image) && wanted == LF_TRANSFORM_AUTO)
         lf_warn(header->warning, "its qform and sform disagree; the %s (code %d) is used, as in 3D Slicer", name, code);
     double unit = image->xyz_units == NIFTI_UNITS_METER ? 1000 : image->xyz_units == NIFTI_UNITS_MICRON ? 0.001 : 1;

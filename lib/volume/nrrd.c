@@ -91,7 +91,7 @@ static void take_geometry(lf_bytes text, const Nrrd *nrrd, unsigned axes[4], lf_
     if (!nrrd->spaceDim)
         nrrdOriginCalculate(nrrd, axes, 3, nrrdCenterCell, origin);
     if (!oriented)
-        lf_warn_unoriented(header);
+        lf_warn_unoriented(header->warning);
     lf_field units;
     bool of_space = lf_find_field(text, ':', "space units", &units);
     if (!of_space)

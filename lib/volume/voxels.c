@@ -124,7 +124,7 @@ static long long count_not_finite(const lf_volume *volume)
     return count;
 }
 
-static lf_status check_frame(int64_t frame, long long frames, lf_error *err)
+lf_status lf_check_frame(int64_t frame, long long frames, lf_error *err)
 {
     if (frames == 1 && frame > 0)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "there is no frame %lld: this is a single 3-D volume", (long long)frame);
@@ -138,7 +138,7 @@ static lf_status check_frame(int64_t frame, long long frames, lf_error *err)
 lf_status lf_load_voxels(const lf_file *file, lf_header *header, int64_t frame, lf_volume **out, lf_error *err)
 {
     LF_TRY(lf_volume_check_layout(&header->layout, err));
-    LF_TRY(check_frame(frame, header->frames, err));
+    LF_TRY(lf_check_frame(frame, header->frames, err));
     frame = frame < 0 ? 0 : frame;
     lf_file other = {0};
     fetched voxels = {.frames = header->frames};

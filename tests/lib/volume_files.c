@@ -1,8 +1,7 @@
-/* NRRD, MetaImage, DICOM, series and limits. */
+/* NRRD, MetaImage, series and limits. */
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 #include "lib/volume/volume.h"
-#include "tests/dicom.h"
 #include "tests/helpers.h"
 
 #include <bzlib.h>
@@ -165,70 +164,6 @@ static void nrrd_keeps_every_type_and_applies_a_slope(void)
     }
 }
 
-/* Saves a ramp of grey values whose slices are turned by `tilt` about x, and step along z or along their normal. */
-static void save_ramp(const char *folder, int number, double tilt, bool along_z)
-{
-    static int16_t voxels[12][40][32];
-    const double c = cos(tilt), s = sin(tilt);
-    lf_volume_layout layout = {
-        {32, 40, 12},
-        LF_INT16,
-        .to_world = {{-1, 0, 0, 16}, {0, -c, along_z ? 0 : 2 * s, 20}, {0, s, along_z ? 2 : 2 * c, 5}}};
-    lf_volume *volume;
-    MUST(lf_volume_wrap(&layout, voxels, &volume, &err));
-    for (int v = 0; v < 12 * 40 * 32; v++) {
-        int x = v % 32, y = v / 32 % 40, z = v / 32 / 40;
-        voxels[z][y][x] =
-            (int16_t)lround(lf_dot(lf_affine_apply(&volume->to_world, lf_xyz(x, y, z)), lf_xyz(50, 100, 150)));
-    }
-    save_dicom(volume, folder, number, "Neck CTA");
-    lf_volume_free(volume);
-}
-
-/* The ramp's value says where a voxel lies, to about 0.005 mm. */
-static void expect_ramp(void)
-{
-    const lf_vec middle = lf_xyz(16, (double)last->layout.size[1] / 2, (double)last->layout.size[2] * 0.7);
-    double grey;
-    lf_volume_interpolate(last, &middle, 1, 0, 1, &grey);
-    AT_MOST(fabs(grey - lf_dot(lf_affine_apply(&last->to_world, middle), lf_xyz(50, 100, 150))), 5);
-}
-
-static void a_dicom_series_is_chosen(void)
-{
-    const char *const folder = "-a $(touch hit); b";
-    save_ramp(folder, 10, 0, false);
-    save_ramp(folder, 2, 0.3, false);
-    FAILS_WITH(read_path(folder, -1, NULL),
-               "2 DICOM series; choose one with --series, by its number or name: 2_Neck_CTA, 10_Neck_CTA");
-    FAILS_WITH(read_path(folder, -1, "1"), "not exactly one of its 2");
-    MUST(read_path(folder, -1, "2"));
-    expect_ramp();
-    MUST(read_path(folder, -1, "10_Neck_CTA"));
-    CU_ASSERT(last->layout.to_world[1][1] == -1 && !last->warning[0] && access("hit", F_OK) != 0);
-    RUNS("mv ./-a* study; mkdir tmp; TMPDIR=tmp lumenfit info study; rmdir tmp", 0,
-         "32 x 40 x 12 voxels\n  10_Neck_CTA");
-    RUNS("lumenfit info study --series 10", 0, "format   DICOM volume");
-    RUNS("lumenfit info study/2-0", 1, "if it is a slice, give its folder");
-    RUNS("mkdir empty; lumenfit info empty", 1, "holds no DICOM image");
-    RUNS("PATH=/none lumenfit info study", 1, "needs the program dcm2niix");
-}
-
-static void tilted_and_missing_slices_stay_in_place(void)
-{
-    for (int trial = 0; trial < 16; trial++) {
-        const bool missing = trial & 1, tilted = trial & 2;
-        save_ramp("series", trial & 4 ? 1 : 2, trial & 8 ? 0.3 : -0.3, tilted);
-        if (missing)
-            unlink(trial & 4 ? "series/1-7" : "series/2-1");
-        MUST(read_path("series", -1, NULL));
-        expect_ramp();
-        CU_ASSERT(last->layout.size[2] == 12 && !strstr(last->warning, "missing") == !missing);
-        RUNS("rm -r series", 0, "");
-    }
-}
-
 SUITE(volume_files, TEST(the_voxels_are_found_however_they_are_stored), TEST(a_frame_is_chosen),
       TEST(other_things_are_named), TEST(promises_are_checked_before_anything_is_allocated),
-      TEST(nrrd_keeps_every_type_and_applies_a_slope), TEST(a_dicom_series_is_chosen),
-      TEST(tilted_and_missing_slices_stay_in_place));
+      TEST(nrrd_keeps_every_type_and_applies_a_slope));
