@@ -70,6 +70,7 @@ lf_status lf_compare_mask_kernels(lf_device *devices[2], int count, uint64_t see
 
 lf_status lf_device_selftest_masks(lf_device *device, uint64_t seed, lf_check out[LF_MASK_CHECKS], lf_error *err)
 {
+    LF_REQUIRE(err, device, out);
     lf_device *devices[2] = {device};
     LF_TRY(lf_device_open(LF_DEVICE_REFERENCE, &devices[1], err));
     lf_status status = lf_compare_mask_kernels(devices, 60, seed, out, err);

@@ -106,38 +106,35 @@ static lf_status sum_at_random(side *s, lf_shape shape, lf_random random, lf_err
     return s->scan.backend->normal_equations(s->scan.backend, shape, s->fit.parameters.at, s->fit.normals.at, err);
 }
 
-/* The mean over the lines of each one's worst sum, scaled by the diagonal because the other sums cancel. Rounding may
- * put a voxel on the other side of a cylinder's surface; that counts against the projection, and not here. */
-static double compare_sums(const lf_fit *got, const lf_fit *want)
+/* The worst sum of any line, scaled by the diagonal because the other sums cancel. Rounding may put a voxel on the
+ * other side of a cylinder's surface; that counts against the projection, and not here. */
+static void compare_sums(const lf_fit *got, const lf_fit *want, lf_check *check)
 {
-    double total = 0;
     for (int l = 0; l < want->normals.count; l++) {
         const float *a = got->normals.at[l].sum, *b = want->normals.at[l].sum;
-        lf_check line = {0};
         for (int i = 0; got->frames.at[l].voxels == want->frames.at[l].voxels && i < LF_COLUMNS; i++)
             for (int j = 0; j <= i; j++)
-                note_difference(&line, (a[LF_SUM(i, j)] - b[LF_SUM(i, j)]) /
+                note_difference(check, (a[LF_SUM(i, j)] - b[LF_SUM(i, j)]) /
                                            sqrt((b[LF_SUM(i, i)] + 0.1) * (b[LF_SUM(j, j)] + 0.1)));
-        total += line.difference;
     }
-    return total / want->normals.count;
 }
 
 static lf_status compare_lines(side sides[2], int count, lf_random random, lf_check out[3], lf_error *err)
 {
     for (int s = 0; s < 2; s++)
         LF_TRY(project_at_random(&sides[s], count, random, err));
-    out[0] = (lf_check){"projection (share of voxels)", 0, 2e-4};
+    /* Rounding may move a voxel or two across a cylinder's surface. */
+    out[0] = (lf_check){"projection (voxels of a line)", 0, 3};
     for (int l = 0; l < count; l++)
-        out[0].difference += abs(sides[0].fit.frames.at[l].voxels - sides[1].fit.frames.at[l].voxels) /
-                             ((double)sides[1].job.profile.voxels_projected + 1);
-    /* The disc's slope steps from cell to cell of its table, and rounding may choose the other cell. */
-    out[1] = (lf_check){"normal equations, disc", 0, 1e-4};
-    out[2] = (lf_check){"normal equations, Butterworth", 0, 1e-5};
+        note_difference(&out[0], sides[0].fit.frames.at[l].voxels - sides[1].fit.frames.at[l].voxels);
+    /* The disc's slope steps from cell to cell of its table, and rounding may choose the other cell. The worst
+     * lines of 25 seeds are off by 2.4e-3 and 1.6e-5. */
+    out[1] = (lf_check){"normal equations, disc", 0, 1e-2};
+    out[2] = (lf_check){"normal equations, Butterworth", 0, 1e-4};
     for (int shape = 0; shape < LF_SHAPES; shape++) {
         for (int s = 0; s < 2; s++)
             LF_TRY(sum_at_random(&sides[s], (lf_shape)shape, random, err));
-        note_difference(&out[shape == LF_BUTTERWORTH ? 2 : 1], compare_sums(&sides[0].fit, &sides[1].fit));
+        compare_sums(&sides[0].fit, &sides[1].fit, &out[shape == LF_BUTTERWORTH ? 2 : 1]);
     }
     return LF_OK;
 }
@@ -210,6 +207,7 @@ static lf_status test_model(lf_device *devices[2], lf_model model, uint64_t seed
 
 lf_status lf_device_selftest(lf_device *device, uint64_t seed, lf_check out[LF_SELFTEST_CHECKS], lf_error *err)
 {
+    LF_REQUIRE(err, device, out);
     lf_device *devices[2] = {device};
     lf_status status = lf_device_open(LF_DEVICE_REFERENCE, &devices[1], err);
     for (int model = LF_MODEL_DISC; status == LF_OK && model <= LF_MODEL_PAPER; model++)

@@ -2,6 +2,7 @@
 #include "host/backend/device.h"
 
 #include "host/backend/backend.h"
+#include "host/backend/cache.h"
 #include "lib/base/error.h"
 
 #include <pthread.h>
@@ -9,19 +10,12 @@
 
 #define MAX_PLATFORMS 16
 #define MAX_DEVICES 64
-
-lf_status lf_cl_check(cl_int code, const char *action, lf_error *err)
-{
-    if (code == CL_SUCCESS)
-        return LF_OK;
-    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE)
-        return LF_FAIL(err, LF_ERR_MEMORY, "the OpenCL device ran out of memory in %s (error %d)", action, code);
-    return LF_FAIL(err, LF_ERR_DEVICE, "the OpenCL device failed in %s (error %d)", action, code);
-}
+#define POOL_BYTES ((uint64_t)256 << 20) /* 67 million voxels: some 100 m of vessel at half a millimetre */
 
 static struct {
     cl_device_id ids[MAX_DEVICES];
     int count;
+    lf_error trouble; /* why a driver offers no device, if that is known */
 } known;
 
 static void discover(void)
@@ -35,6 +29,8 @@ static void discover(void)
         if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, (cl_uint)(MAX_DEVICES - known.count),
                            known.ids + known.count, &count) == CL_SUCCESS)
             known.count = lf_imin(known.count + (int)count, MAX_DEVICES);
+        if (!count)
+            lf_blame_cache(platforms[p], &known.trouble);
     }
 }
 
@@ -57,7 +53,7 @@ size_t lf_device_list(lf_device_info *out, size_t capacity)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, discover);
-    for (int index = 0; index < known.count && (size_t)index < capacity; index++)
+    for (int index = 0; out && index < known.count && (size_t)index < capacity; index++)
         out[index] = describe(index);
     return (size_t)known.count;
 }
@@ -71,7 +67,7 @@ static double merit(int index)
     return (info.gpu ? (shared ? 1e6 : 2e6) : 1) + info.compute_units;
 }
 
-static lf_status open_one(int index, lf_device **out, lf_error *err)
+static lf_status open_one(int index, lf_text *logs, lf_device **out, lf_error *err)
 {
     lf_device *device = calloc(1, sizeof *device);
     if (!device)
@@ -83,13 +79,16 @@ static lf_status open_one(int index, lf_device **out, lf_error *err)
         cl_int code;
         device->info = describe(index);
         device->id = known.ids[index];
+        device->pool_bytes = POOL_BYTES;
+        clGetDeviceInfo(device->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &device->platform, NULL);
         device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
         status = lf_cl_check(code, "creating a context", err);
         if (status == LF_OK)
-            status = lf_build_kernels(device, err);
+            status = lf_build_kernels(device, logs, err);
+        if (status != LF_OK)
+            lf_blame_cache(device->platform, err);
     }
     if (status != LF_OK) {
-        lf_explain_within(err, device->info.name);
         lf_device_close(device);
         return status;
     }
@@ -97,17 +96,8 @@ static lf_status open_one(int index, lf_device **out, lf_error *err)
     return LF_OK;
 }
 
-lf_status lf_device_open(int which, lf_device **out, lf_error *err)
+static lf_status open_best(int count, lf_text *warning, lf_text *logs, lf_device **out, lf_error *err)
 {
-    if (which == LF_DEVICE_REFERENCE)
-        return open_one(which, out, err);
-    int count = (int)lf_device_list(NULL, 0);
-    if (which != LF_DEVICE_AUTO) {
-        if (which < 0 || which >= count)
-            return LF_FAIL(err, LF_ERR_DEVICE, "there is no OpenCL device %d: this machine has %d, numbered from 0",
-                           which, count);
-        return open_one(which, out, err);
-    }
     bool tried[MAX_DEVICES] = {0};
     for (int attempt = 0; attempt < count; attempt++) {
         int best = -1;
@@ -115,22 +105,73 @@ lf_status lf_device_open(int which, lf_device **out, lf_error *err)
             if (!tried[index] && (best < 0 || merit(index) > merit(best)))
                 best = index;
         tried[lf_imax(best, 0)] = true;
-        if (open_one(best, out, NULL) == LF_OK)
+        lf_error why;
+        if (open_one(best, logs, out, &why) == LF_OK)
             return LF_OK;
+        lf_text_print(warning, "%sdevice %d, %s, is passed over: %s", warning->size ? "\n" : "", best,
+                      describe(best).name, why.message);
     }
-    return open_one(LF_DEVICE_REFERENCE, out, err);
+    if (known.trouble.message[0])
+        lf_text_print(warning, "%s%s", warning->size ? "\n" : "", known.trouble.message);
+    return open_one(LF_DEVICE_REFERENCE, logs, out, err);
+}
+
+static lf_status open_named(int which, int count, lf_text *logs, lf_device **out, lf_error *err)
+{
+    if (which < 0 || which >= count)
+        return LF_FAIL(err, LF_ERR_DEVICE, "there is no OpenCL device %d: this machine has %d, numbered from 0%s%s",
+                       which, count, known.trouble.message[0] ? "; " : "", known.trouble.message);
+    lf_error why;
+    const lf_status status = open_one(which, logs, out, &why);
+    if (status != LF_OK)
+        lf_explain(err, "%s: %s%s%s", describe(which).name, why.message, logs->size ? "\n" : "",
+                   logs->size ? logs->at : "");
+    return status;
+}
+
+lf_status lf_device_open(int which, lf_device **out, lf_error *err)
+{
+    LF_REQUIRE(err, out);
+    if (which == LF_DEVICE_REFERENCE)
+        return open_one(which, NULL, out, err);
+    const int count = (int)lf_device_list(NULL, 0);
+    lf_text warning = {0}, logs = {0};
+    const lf_status status = which == LF_DEVICE_AUTO ? open_best(count, &warning, &logs, out, err)
+                                                     : open_named(which, count, &logs, out, err);
+    if (status == LF_OK) {
+        (*out)->warning = warning;
+        (*out)->logs = logs;
+    } else {
+        free(warning.at);
+        free(logs.at);
+    }
+    return status;
+}
+
+const char *lf_device_get_warning(const lf_device *device)
+{
+    return device && device->warning.at ? device->warning.at : "";
+}
+
+const char *lf_device_get_build_logs(const lf_device *device)
+{
+    return device && device->logs.at ? device->logs.at : "";
 }
 
 const lf_device_info *lf_device_get_info(const lf_device *device)
 {
-    return &device->info;
+    return device ? &device->info : NULL;
 }
 
 void lf_device_close(lf_device *device)
 {
-    if (device && device->program)
+    if (!device)
+        return;
+    free(device->warning.at);
+    free(device->logs.at);
+    if (device->program)
         clReleaseProgram(device->program);
-    if (device && device->context)
+    if (device->context)
         clReleaseContext(device->context);
     free(device);
 }

@@ -59,6 +59,18 @@ static lf_status finish(opencl *self, lf_error *err)
     return status;
 }
 
+/* Makes resident the regions of as many items from `first` on as the pool holds, `each` to an item, and returns the end
+ * of those. */
+static int require_batch(opencl *self, int first, int each)
+{
+    const int count = self->regions.count / each;
+    for (int batch = count - first; batch > 0; batch /= 2)
+        if (lf_pool_require(&self->pool, &self->queue, self->regions.at + first * each, batch * each))
+            return first + batch;
+    lf_queue_note(&self->queue, CL_MEM_OBJECT_ALLOCATION_FAILURE, "holding the voxels round one stretch of vessel");
+    return count;
+}
+
 static lf_status trace_cost(lf_backend *backend, const lf_brick *bricks, int count, lf_cost_brick *out, lf_error *err)
 {
     opencl *self = (opencl *)backend;
@@ -68,13 +80,16 @@ static lf_status trace_cost(lf_backend *backend, const lf_brick *bricks, int cou
     for (int r = 0; r < count * scales; r++)
         self->regions.at[r] =
             (lf_region){r % scales, lf_pyramid_patch(self->pool.pyramid, r % scales, bricks[r / scales])};
-    lf_pool_require(&self->pool, &self->queue, self->regions.at, self->regions.count);
-    WRITE(BRICKS, bricks, count);
-    RESERVE(COSTS, lf_cost_brick, count);
-    LF_LAUNCH(&self->queue, LF_TRACE_COST, count * LF_COST_GROUP, STORE, ARG(PLANS), ARG(FILTERS), LF_INT(scales),
-              ARG(BRICKS), ARG(COSTS));
-    READ(COSTS, out, count);
-    return finish(self, err);
+    for (int first = 0, end; first < count; first = end) {
+        end = require_batch(self, first, scales);
+        WRITE(BRICKS, bricks + first, end - first);
+        RESERVE(COSTS, lf_cost_brick, end - first);
+        LF_LAUNCH(&self->queue, LF_TRACE_COST, (end - first) * LF_COST_GROUP, STORE, ARG(PLANS), ARG(FILTERS),
+                  LF_INT(scales), ARG(BRICKS), ARG(COSTS));
+        READ(COSTS, out + first, end - first);
+        LF_TRY(finish(self, err));
+    }
+    return LF_OK;
 }
 
 /* Turns each part's count of voxels into its first place, starting a new tile for each line. */
@@ -99,7 +114,7 @@ static bool lay_out_tiles(opencl *self, int *voxels)
     return true;
 }
 
-static void require_boxes(opencl *self, const lf_line *lines, int count)
+static void list_boxes(opencl *self, const lf_line *lines, int count)
 {
     self->regions.count = 0;
     for (const lf_line *line = lines; line < lines + count; line++) {
@@ -110,7 +125,18 @@ static void require_boxes(opencl *self, const lf_line *lines, int count)
         }
         self->regions.at[self->regions.count++] = region;
     }
-    lf_pool_require(&self->pool, &self->queue, self->regions.at, self->regions.count);
+}
+
+/* The lines before `end` are resident. Any others follow in batches. */
+static void gather(opencl *self, int end)
+{
+    for (int first = 0;; first = end, end = require_batch(self, first, 1)) {
+        LF_LAUNCH_FROM(&self->queue, LF_GATHER_VOXELS, first * LF_PARTS, end * LF_PARTS, STORE, ARG(LINES), LF_INT(end),
+                       ARG(MARKS), ARG(COUNTS), ARG(PLACES), ARG(VALUES));
+        if (end == self->line_count)
+            return;
+        lf_queue_wait(&self->queue);
+    }
 }
 
 static lf_status project(lf_backend *backend, const lf_line *lines, int count, const lf_rival *rivals, int rival_count,
@@ -128,7 +154,8 @@ static lf_status project(lf_backend *backend, const lf_line *lines, int count, c
     LF_LAUNCH(&self->queue, LF_RANGE_QUERY, self->parts.count, ARG(LINES), LF_INT(count), ARG(RIVALS), ARG(MARKS),
               ARG(COUNTS));
     READ(COUNTS, self->parts.at, self->parts.count);
-    require_boxes(self, lines, count);
+    list_boxes(self, lines, count);
+    const int resident = require_batch(self, 0, 1);
     LF_TRY(finish(self, err));
 
     if (!lay_out_tiles(self, voxels))
@@ -139,8 +166,7 @@ static lf_status project(lf_backend *backend, const lf_line *lines, int count, c
     WRITE(FIRST_TILES, self->first_tiles.at, count + 1);
     for (int buffer = PLACES; buffer <= DOUBTS; buffer++)
         RESERVE(buffer, float, places);
-    LF_LAUNCH(&self->queue, LF_GATHER_VOXELS, self->parts.count, STORE, ARG(LINES), LF_INT(count), ARG(MARKS),
-              ARG(COUNTS), ARG(PLACES), ARG(VALUES));
+    gather(self, resident);
     LF_LAUNCH(&self->queue, LF_FINISH_TILES, places, ARG(LINES), ARG(TILES), ARG(PLACES), ARG(VALUES), ARG(OFFSETS),
               ARG(DOUBTS));
     return finish(self, err);

@@ -3,20 +3,28 @@
 #include <string.h>
 
 #define BRICK_BYTES (LF_BRICK_VOXELS * sizeof(float))
-#define MAX_POOL_BYTES ((uint64_t)256 << 20) /* 67 million voxels: some 100 m of vessel at half a millimetre */
+#define MAX_BRICKS (1 << 22) /* the kernels count voxels in an int */
 #define STAGED_BRICKS 256
+
+static int bricks_in(const lf_queue *queue, uint64_t bytes)
+{
+    return (int)lf_min(lf_min((double)bytes, (double)queue->device->info.largest_allocation) / BRICK_BYTES, MAX_BRICKS);
+}
+
+static void resize(lf_pool *pool, lf_queue *queue, int capacity)
+{
+    lf_queue_reserve_exactly(queue, &pool->bricks, (size_t)capacity * BRICK_BYTES);
+    pool->capacity = queue->code == CL_SUCCESS ? capacity : 0;
+}
 
 void lf_pool_open(lf_pool *pool, lf_queue *queue, lf_pyramid *pyramid)
 {
-    uint64_t allowed = queue->device->info.largest_allocation;
     pool->pyramid = pyramid;
-    pool->capacity =
-        lf_imin(pyramid->page_count, (int)((allowed < MAX_POOL_BYTES ? allowed : MAX_POOL_BYTES) / BRICK_BYTES));
     pool->resident = calloc((size_t)pyramid->page_count, sizeof *pool->resident);
     pool->staging = malloc(STAGED_BRICKS * BRICK_BYTES);
     if (!pool->resident || !pool->staging)
         lf_queue_note(queue, CL_OUT_OF_HOST_MEMORY, "making the page table");
-    lf_queue_reserve(queue, &pool->bricks, (size_t)pool->capacity * BRICK_BYTES);
+    resize(pool, queue, lf_imin(pyramid->page_count, bricks_in(queue, queue->device->pool_bytes)));
     lf_queue_reserve(queue, &pool->pages, (size_t)pyramid->page_count * sizeof(int));
     lf_queue_write(queue, &pool->layers, pyramid->layers, sizeof pyramid->layers);
 }
@@ -82,15 +90,27 @@ static void read_page(lf_pyramid *pyramid, int page, float *out)
     lf_pyramid_read(pyramid, layer, box, out);
 }
 
-void lf_pool_require(lf_pool *pool, lf_queue *queue, const lf_region *regions, int count)
+/* Empties the pool if that makes room, and enlarges it for a single region. */
+static bool make_room(lf_pool *pool, lf_queue *queue, const lf_region *regions, int count)
 {
-    if (!want(pool, regions, count)) {
-        lf_pool_empty(pool);
-        if (!want(pool, regions, count)) {
-            lf_queue_note(queue, CL_MEM_OBJECT_ALLOCATION_FAILURE, "holding the voxels round the network");
-            return;
-        }
-    }
+    if (want(pool, regions, count))
+        return true;
+    lf_pool_empty(pool);
+    if (want(pool, regions, count))
+        return true;
+    lf_pool_empty(pool);
+    if (count == 1 && pool->wanted.count <= bricks_in(queue, UINT64_MAX))
+        resize(pool, queue, pool->wanted.count);
+    if (count == 1 && want(pool, regions, count))
+        return true;
+    lf_pool_empty(pool);
+    return false;
+}
+
+bool lf_pool_require(lf_pool *pool, lf_queue *queue, const lf_region *regions, int count)
+{
+    if (!make_room(pool, queue, regions, count))
+        return false;
     int total = pool->wanted.count;
     for (int first = 0; first < total; first += STAGED_BRICKS) {
         int staged = lf_imin(total - first, STAGED_BRICKS);
@@ -105,4 +125,5 @@ void lf_pool_require(lf_pool *pool, lf_queue *queue, const lf_region *regions, i
     LF_LAUNCH(queue, LF_PLACE_BRICKS, total, LF_BUFFER(pool->pages), LF_BUFFER(pool->arrivals), LF_INT(pool->used),
               LF_INT(total));
     pool->used += total;
+    return true;
 }

@@ -25,8 +25,9 @@ typedef struct {
     lf_box box;
 } lf_region;
 
-/* Makes all the regions resident at once. The queue must be finished before the next call. */
-void lf_pool_require(lf_pool *pool, lf_queue *queue, const lf_region *regions, int count);
+/* Makes all the regions resident at once, or returns false if they are too many for that. It grows for a
+ * single region, as far as the device allows. The queue must be waited for before the next call. */
+bool lf_pool_require(lf_pool *pool, lf_queue *queue, const lf_region *regions, int count);
 
 /* Forgets every brick, as is needed after a failure, when it is unknown which of them arrived. */
 void lf_pool_empty(lf_pool *pool);

@@ -41,6 +41,8 @@ void lf_queue_open(lf_queue *queue, const lf_device *device)
 
 void lf_queue_close(lf_queue *queue)
 {
+    if (queue->pending_count)
+        lf_queue_wait(queue);
     for (int k = 0; k < LF_KERNELS; k++)
         if (queue->kernels[k])
             clReleaseKernel(queue->kernels[k]);
@@ -55,25 +57,46 @@ void lf_buffer_free(lf_buffer *buffer)
     *buffer = (lf_buffer){0};
 }
 
-void lf_queue_reserve(lf_queue *queue, lf_buffer *buffer, size_t size)
+void lf_queue_reserve_exactly(lf_queue *queue, lf_buffer *buffer, size_t size)
 {
-    if (queue->code != CL_SUCCESS || (buffer->memory && size <= buffer->size))
+    if (queue->code != CL_SUCCESS)
         return;
     lf_buffer_free(buffer);
-    size_t roomy = size + size / 2 + 4096;
-    size = roomy <= queue->device->info.largest_allocation ? roomy : size;
     cl_int code;
     buffer->memory = clCreateBuffer(queue->device->context, CL_MEM_READ_WRITE, size, NULL, &code);
     buffer->size = size;
     lf_queue_note(queue, code, "allocating a buffer");
 }
 
+void lf_queue_reserve(lf_queue *queue, lf_buffer *buffer, size_t size)
+{
+    const size_t roomy = size + size / 2 + 4096;
+    if (!buffer->memory || size > buffer->size)
+        lf_queue_reserve_exactly(queue, buffer, roomy <= queue->device->info.largest_allocation ? roomy : size);
+}
+
+/* Where the next command's event goes; NULL after a failure. */
+static cl_event *next_event(lf_queue *queue)
+{
+    if (queue->pending_count == LF_COUNT(queue->pending))
+        lf_queue_wait(queue);
+    return queue->code == CL_SUCCESS ? &queue->pending[queue->pending_count].event : NULL;
+}
+
+static void note_command(lf_queue *queue, cl_int code, const char *action)
+{
+    lf_queue_note(queue, code, action);
+    if (code == CL_SUCCESS)
+        queue->pending[queue->pending_count++].action = action;
+}
+
 void lf_queue_write_at(lf_queue *queue, const lf_buffer *buffer, size_t offset, const void *data, size_t size)
 {
-    if (queue->code == CL_SUCCESS && size)
-        lf_queue_note(queue,
-                      clEnqueueWriteBuffer(queue->queue, buffer->memory, CL_FALSE, offset, size, data, 0, NULL, NULL),
-                      "writing a buffer");
+    cl_event *event = next_event(queue);
+    if (event && size)
+        note_command(queue,
+                     clEnqueueWriteBuffer(queue->queue, buffer->memory, CL_FALSE, offset, size, data, 0, NULL, event),
+                     "writing a buffer");
 }
 
 void lf_queue_write(lf_queue *queue, lf_buffer *buffer, const void *data, size_t size)
@@ -84,27 +107,38 @@ void lf_queue_write(lf_queue *queue, lf_buffer *buffer, const void *data, size_t
 
 void lf_queue_read(lf_queue *queue, const lf_buffer *buffer, void *data, size_t size)
 {
-    if (queue->code == CL_SUCCESS)
-        lf_queue_note(queue, clEnqueueReadBuffer(queue->queue, buffer->memory, CL_FALSE, 0, size, data, 0, NULL, NULL),
-                      "reading a buffer");
+    cl_event *event = next_event(queue);
+    if (event)
+        note_command(queue, clEnqueueReadBuffer(queue->queue, buffer->memory, CL_FALSE, 0, size, data, 0, NULL, event),
+                     "reading a buffer");
 }
 
-void lf_queue_launch(lf_queue *queue, lf_kernel kernel, size_t items, const lf_arg *args, int arg_count)
+void lf_queue_launch(lf_queue *queue, lf_kernel kernel, size_t first, size_t end, const lf_arg *args, int arg_count)
 {
-    size_t group = lf_group_size(queue->device, kernel), total = (items + group - 1) / group * group;
+    size_t group = lf_group_size(queue->device, kernel), total = (end - first + group - 1) / group * group;
     for (int a = 0; a < arg_count && queue->code == CL_SUCCESS; a++)
         lf_queue_note(queue, clSetKernelArg(queue->kernels[kernel], (cl_uint)a, args[a].size, args[a].value),
                       lf_kernel_names[kernel]);
-    if (queue->code == CL_SUCCESS && items)
-        lf_queue_note(
-            queue, clEnqueueNDRangeKernel(queue->queue, queue->kernels[kernel], 1, NULL, &total, &group, 0, NULL, NULL),
+    cl_event *event = next_event(queue);
+    if (event && total)
+        note_command(
+            queue,
+            clEnqueueNDRangeKernel(queue->queue, queue->kernels[kernel], 1, &first, &total, &group, 0, NULL, event),
             lf_kernel_names[kernel]);
 }
 
 void lf_queue_wait(lf_queue *queue)
 {
-    if (queue->queue)
-        lf_queue_note(queue, clFinish(queue->queue), "running the kernels");
+    const cl_int code = queue->queue ? clFinish(queue->queue) : CL_SUCCESS;
+    for (int p = 0; p < queue->pending_count; p++) {
+        cl_int state = CL_COMPLETE;
+        const cl_int asked =
+            clGetEventInfo(queue->pending[p].event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+        lf_queue_note(queue, state < 0 ? state : asked, queue->pending[p].action);
+        clReleaseEvent(queue->pending[p].event);
+    }
+    queue->pending_count = 0;
+    lf_queue_note(queue, code, "running the kernels");
 }
 
 lf_status lf_queue_finish(lf_queue *queue, lf_error *err)

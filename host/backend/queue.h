@@ -30,6 +30,11 @@ typedef struct {
     cl_kernel kernels[LF_KERNELS];
     cl_int code;        /* the first failure since the last finish */
     const char *action; /* what failed */
+    struct {
+        cl_event event;
+        const char *action;
+    } pending[32]; /* the commands since the last wait; only its event tells of one that died */
+    int pending_count;
 } lf_queue;
 
 typedef struct {
@@ -59,6 +64,7 @@ void lf_queue_close(lf_queue *queue);
 
 /* Makes room for at least `size` bytes. If the buffer has to grow, what it held is lost. */
 void lf_queue_reserve(lf_queue *queue, lf_buffer *buffer, size_t size);
+void lf_queue_reserve_exactly(lf_queue *queue, lf_buffer *buffer, size_t size); /* with nothing to spare */
 void lf_buffer_free(lf_buffer *buffer);
 
 /* These start a transfer. `data` must stay as it is until the queue is next finished or waited for. */
@@ -66,10 +72,12 @@ void lf_queue_write_at(lf_queue *queue, const lf_buffer *buffer, size_t offset, 
 void lf_queue_write(lf_queue *queue, lf_buffer *buffer, const void *data, size_t size); /* reserves first */
 void lf_queue_read(lf_queue *queue, const lf_buffer *buffer, void *data, size_t size);
 
-/* Runs at least `items` work-items, in whole groups. */
-void lf_queue_launch(lf_queue *queue, lf_kernel kernel, size_t items, const lf_arg *args, int arg_count);
-#define LF_LAUNCH(queue, kernel, items, ...)                                                                           \
-    lf_queue_launch(queue, kernel, (size_t)(items), (lf_arg[]){__VA_ARGS__}, LF_COUNT(((lf_arg[]){__VA_ARGS__})))
+/* Runs the work-items from `first` to before `end`, and as many more as make whole groups. */
+void lf_queue_launch(lf_queue *queue, lf_kernel kernel, size_t first, size_t end, const lf_arg *args, int arg_count);
+#define LF_LAUNCH_FROM(queue, kernel, first, end, ...)                                                                 \
+    lf_queue_launch(queue, kernel, (size_t)(first), (size_t)(end), (lf_arg[]){__VA_ARGS__},                            \
+                    LF_COUNT(((lf_arg[]){__VA_ARGS__})))
+#define LF_LAUNCH(queue, kernel, items, ...) LF_LAUNCH_FROM(queue, kernel, 0, items, __VA_ARGS__)
 
 /* Records a failure, unless there has been one. */
 void lf_queue_note(lf_queue *queue, cl_int code, const char *action);

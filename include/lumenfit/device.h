@@ -31,10 +31,17 @@ typedef struct lf_device lf_device;
 /* Describes up to `capacity` OpenCL devices, and returns how many there are. */
 LF_API size_t lf_device_list(lf_device_info *out, size_t capacity);
 
-/* Opens a device and builds the kernels for it. Only LF_DEVICE_AUTO moves on to the next device when one fails. */
+/* Opens a device and builds the kernels for it. Only LF_DEVICE_AUTO moves on to the next device when one fails.
+ * Unless the driver keeps compiled kernels itself, they are kept in $XDG_CACHE_HOME/lumenfit, or ~/.cache/lumenfit. */
 LF_API lf_status lf_device_open(int which, lf_device **out, lf_error *err);
 
 LF_API const lf_device_info *lf_device_get_info(const lf_device *device);
+
+/* Why LF_DEVICE_AUTO passed over better devices than this one, a line for each, or "". Show it to the user. */
+LF_API const char *lf_device_get_warning(const lf_device *device);
+
+/* What the compilers of those devices said, or "". */
+LF_API const char *lf_device_get_build_logs(const lf_device *device);
 
 /* Call it after freeing the device's extractors. Accepts NULL. */
 LF_API void lf_device_close(lf_device *device);

@@ -12,6 +12,8 @@ static int run(int argc, const char **argv)
     if (!chosen)
         return EXIT_FAILED;
     int automatic = lf_device_get_info(chosen)->index;
+    const bool explained = lf_device_get_warning(chosen)[0];
+    fputs(lf_device_get_build_logs(chosen), stderr);
     lf_device_close(chosen);
     lf_device_info devices[MOST];
     size_t count = lf_device_list(devices, MOST);
@@ -20,7 +22,7 @@ static int run(int argc, const char **argv)
                d->index == automatic ? '*' : ' ', d->index, d->gpu ? "GPU" : "CPU", d->name, d->compute_units,
                (unsigned long long)(d->memory >> 20), (unsigned long long)(d->largest_allocation >> 20), d->driver);
     printf("%c reference  plain C in double precision, one thread\n", automatic == LF_DEVICE_REFERENCE ? '*' : ' ');
-    if (count == 0)
+    if (count == 0 && !explained)
         puts("No OpenCL device was found. Install your GPU's OpenCL driver, or pocl-opencl-icd for the CPU.");
     return EXIT_DONE;
 }

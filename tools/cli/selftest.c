@@ -7,8 +7,11 @@
 static int test(lf_device *device, uint64_t seed)
 {
     const lf_device_info *info = lf_device_get_info(device);
+    fputs(lf_device_get_build_logs(device), stderr);
     if (info->index == LF_DEVICE_REFERENCE)
-        return fail("there is no OpenCL device to compare with the reference; see `lumenfit devices`");
+        return fail(lf_device_get_warning(device)[0]
+                        ? "no OpenCL device works"
+                        : "there is no OpenCL device to compare with the reference; see `lumenfit devices`");
     printf("%s, driver %s, against the reference\n", info->name, info->driver);
     fflush(stdout);
     lf_check checks[LF_SELFTEST_CHECKS + LF_MASK_CHECKS];

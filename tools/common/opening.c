@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <time.h>
 
@@ -48,12 +49,16 @@ lf_device *finish_opening(opening *self, bool quiet)
     const long second = 1000000000, patience = self->start.tv_nsec + second / 3;
     struct timespec deadline = {self->start.tv_sec + patience / second, patience % second};
     if (sem_timedwait(&self->done, &deadline) != 0 && errno == ETIMEDOUT && !quiet)
-        fputs("lumenfit: compiling the kernels for this device; the driver keeps them for later runs\n", stderr);
+        fputs("lumenfit: compiling the kernels for this device; they are kept for later runs\n", stderr);
     if (self->threaded)
         pthread_join(self->thread, NULL);
     sem_destroy(&self->done);
     if (self->status != LF_OK)
         fail("%s", self->error.message);
+    for (const char *line = lf_device_get_warning(self->device); *line; line += *line == '\n') {
+        warn("%.*s", (int)strcspn(line, "\n"), line);
+        line += strcspn(line, "\n");
+    }
     return self->device;
 }
 
