@@ -2,8 +2,10 @@
 #include "lib/network/json.h"
 
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 #include "lib/base/words.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define MAX_FILE_SIZE ((size_t)128 << 20)
@@ -76,13 +78,35 @@ static lf_status check_size(lf_bytes file, lf_error *err)
     return LF_OK;
 }
 
+/* 3D Slicer writes NaN and Infinity, which are not JSON, for measurements that it lacks. They become null here. */
+static json_t *load_markups_with_nan(lf_bytes file)
+{
+    lf_text text = {0};
+    bool quoted = false;
+    for (const char *at = (const char *)file.data, *end = at + file.size, *next; at < end; at = next) {
+        for (next = at; !quoted && next < end && (isalpha((unsigned char)*next) || *next == '-');)
+            next++;
+        const bool special = lf_spells(at, (size_t)(next - at), "NaN|-NaN|Inf|-Inf|Infinity|-Infinity");
+        if (next == at)
+            next += quoted && *at == '\\' && at + 1 < end ? 2 : 1;
+        quoted ^= *at == '"';
+        lf_text_bytes(&text, special ? "null" : at, special ? strlen("null") : (size_t)(next - at));
+    }
+    json_t *root = text.failed ? NULL : json_loadb(text.at, text.size, JSON_REJECT_DUPLICATES, NULL);
+    free(text.at);
+    if (json_object_get(root, "markups"))
+        return root;
+    json_decref(root);
+    return NULL;
+}
+
 lf_status lf_parse_json(lf_bytes file, lf_network **out, lf_network_source *source, lf_error *err)
 {
     LF_TRY(check_size(file, err));
     file = lf_skip_mark(file);
     json_error_t fault;
     json_t *root = json_loadb((const char *)file.data, file.size, JSON_REJECT_DUPLICATES, &fault);
-    if (!root)
+    if (!root && !(root = load_markups_with_nan(file)))
         return LF_FAIL(err, LF_ERR_FORMAT, "this is not JSON in UTF-8 (line %d, column %d: %s)", fault.line,
                        fault.column, fault.text);
     const json_t *markups = json_object_get(root, "markups");

@@ -29,4 +29,8 @@ lf_status lf_parse_json(lf_bytes file, lf_network **out, lf_network_source *sour
 lf_status lf_parse_markups(const json_t *root, lf_network **out, lf_error *err);
 lf_status lf_parse_network(const json_t *root, lf_network **out, lf_error *err);
 
+/* repeats.c: leaves out each vertex inside a branch that only repeats its neighbour, and so gives the branch no
+ * direction there. Returns false if memory runs out. */
+bool lf_drop_repeated_vertices(lf_network *network);
+
 #endif

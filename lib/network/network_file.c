@@ -43,6 +43,8 @@ static lf_status read_file(const char *path, const lf_network_options *options, 
         status = is_json(file.bytes) || lf_has_ending(path, ".json")
                      ? lf_parse_json(file.bytes, out, source, err)
                      : read_table(file.bytes, path, options, out, source, err);
+    if (status == LF_OK && !lf_drop_repeated_vertices(*out))
+        status = LF_NO_MEMORY(err);
     if (status != LF_OK)
         lf_explain_within(err, path);
     lf_file_close(&file);
@@ -74,6 +76,7 @@ static lf_status add_typed_points(lf_network *network, const lf_network_options 
 lf_status lf_network_read_with(const char *path, const lf_network_options *options, lf_network **out,
                                lf_network_source *source, lf_error *err)
 {
+    LF_REQUIRE(err, out);
     const lf_network_options chosen = options ? *options : (lf_network_options){0};
     bool typed = chosen.points && chosen.points[0];
     if (!path && !typed)

@@ -7,14 +7,15 @@
 #include <string.h>
 
 #define MAX_TITLE_ROWS 200
+#define AXIS_FILLERS "pos|position|coord|coords|coordinate|point|points|world|loc|location|center|centre|centroid|axis"
 
 typedef struct {
     char letter; /* in lower case; 0 if this is no coordinate */
     lf_space space;
-    double unit;
+    double unit; /* 0 if it names none */
 } axis_heading;
 
-static lf_space space_named(const char *word)
+lf_space lf_space_named(const char *word)
 {
     return lf_is_one_of(word, "RAS")                                          ? LF_SPACE_RAS
            : lf_is_one_of(word, "LPS")                                        ? LF_SPACE_LPS
@@ -22,29 +23,48 @@ static lf_space space_named(const char *word)
                                                                               : LF_SPACE_UNKNOWN;
 }
 
-/* Takes the next run of letters and digits off `text`. */
-static bool take_word(const char **text, char word[32])
+/* As in "PosX", "XPos" and "xPos". */
+static bool starts_word(const char *word, size_t at)
 {
-    const char *const gaps = " \t\n#_-.,:=/()[]";
+    return isupper((unsigned char)word[at]) &&
+           (islower((unsigned char)word[at - 1]) ||
+            (isupper((unsigned char)word[at - 1]) && islower((unsigned char)word[at + 1])));
+}
+
+bool lf_take_word(const char **text, char word[LF_WORD_SIZE])
+{
+    const char *const gaps = " \t\n#_-+*.,;:=/|()[]<>\"'!?";
     *text += strspn(*text, gaps);
-    size_t length = strcspn(*text, gaps);
-    snprintf(word, 32, "%.*s", (int)length, *text);
+    size_t length = **text != 0;
+    while ((*text)[length] && !strchr(gaps, (*text)[length]) && !starts_word(*text, length))
+        length++;
+    snprintf(word, LF_WORD_SIZE, "%.*s", (int)length, *text);
     *text += length;
     return length > 0;
 }
 
-/* Reads such as "x", "Position X (mm)" and "x_lps". */
+/* The axis in such as "x", "posx" or "xpos", or 0. */
+static char axis_letter(const char *word)
+{
+    const size_t rest = strlen(word) - 1;
+    if (lf_is_one_of(word, "x|y|z|r|a|s|l|p|i|j|k") ||
+        (strchr("xyzXYZ", word[0]) && lf_is_one_of(word + 1, AXIS_FILLERS)))
+        return (char)tolower(word[0]);
+    return (char)(strchr("xyzXYZ", word[rest]) && lf_spells(word, rest, AXIS_FILLERS) ? tolower(word[rest]) : 0);
+}
+
+/* Reads such as "x", "Position X (mm)", "PosX" and "x_lps". */
 static axis_heading read_heading(const char *text)
 {
-    axis_heading heading = {.unit = 1};
-    for (char word[32]; take_word(&text, word);)
-        if (!heading.letter && lf_is_one_of(word, "x|y|z|r|a|s|l|p|i|j|k"))
-            heading.letter = (char)tolower(word[0]);
-        else if (space_named(word))
-            heading.space = space_named(word);
+    axis_heading heading = {0};
+    for (char word[LF_WORD_SIZE]; lf_take_word(&text, word);)
+        if (!heading.letter && axis_letter(word))
+            heading.letter = axis_letter(word);
+        else if (lf_space_named(word))
+            heading.space = lf_space_named(word);
         else if (lf_unit_length(word) != 0)
             heading.unit = lf_unit_length(word);
-        else if (!lf_is_one_of(word, "pos|position|coord|coordinate|point|points|world|in"))
+        else if (!lf_is_one_of(word, AXIS_FILLERS "|in"))
             return (axis_heading){0};
     return heading;
 }
@@ -63,7 +83,8 @@ static bool find_axes(const lf_cells *cells, const lf_row *row, const char lette
     for (int k = 0; k < 3; k++) {
         axis_heading heading = read_heading(lf_cell(cells, row, axis[k]));
         out->axis[k] = axis[k] - mark;
-        out->unit[k] = heading.unit;
+        out->unit[k] = heading.unit != 0 ? heading.unit : 1;
+        out->has_unit |= heading.unit != 0;
         out->source.space = heading.space ? heading.space : out->source.space;
     }
     out->width = row->count - mark;
@@ -79,6 +100,46 @@ static int find_column(const lf_cells *cells, const lf_row *row, const char *nam
             return c - (row->count - columns->width);
     }
     return -1;
+}
+
+/* R writes each row's name, or its number, under no heading. */
+static bool rows_have_names(const lf_cells *cells, const lf_row *headings, const lf_columns *columns)
+{
+    int count = 0, counting = 0, worded = 0;
+    for (const lf_row *row = headings + 1; row < cells->rows.at + cells->rows.count; row++) {
+        double number;
+        if (lf_cell(cells, row, 0)[0] == '#')
+            continue;
+        if (row->count != columns->width + 1)
+            return false;
+        count++;
+        if (lf_read_number(lf_cell(cells, row, 0), &number))
+            counting += number == count;
+        else
+            worded++;
+    }
+    return (count > 1 && counting == count) || (count && worded == count && columns->label < 0);
+}
+
+static void shift_columns(lf_columns *columns)
+{
+    int *const all[] = {columns->axis,      columns->axis + 1, columns->axis + 2, &columns->label,   &columns->role,
+                        &columns->selected, &columns->defined, &columns->space,   &columns->row_unit};
+    for (int c = 0; c < LF_COUNT(all); c++)
+        *all[c] += *all[c] >= 0;
+    columns->width++;
+}
+
+/* The one column that is left holds the labels if it has words, whatever the language of its heading. */
+static void guess_label(const lf_cells *cells, const lf_row *row, int first, lf_columns *out)
+{
+    if (out->label >= 0 || out->width != first + 4 || out->role >= 0 || out->selected >= 0 || out->defined >= 0 ||
+        out->space >= 0 || out->row_unit >= 0)
+        return;
+    double number;
+    const int other = 4 * first + 6 - out->axis[0] - out->axis[1] - out->axis[2];
+    const bool last = row + 1 == cells->rows.at + cells->rows.count;
+    out->label = last || lf_read_number(lf_cell(cells, row + 1, other), &number) ? -1 : other;
 }
 
 static bool read_headings(const lf_cells *cells, const lf_row *row, lf_columns *out)
@@ -99,12 +160,15 @@ static bool read_headings(const lf_cells *cells, const lf_row *row, lf_columns *
     out->role = find_column(cells, row, "role", out);
     out->selected = find_column(cells, row, "selected|sel", out);
     out->defined = find_column(cells, row, "defined", out);
-    if (out->label < 0 && out->width == 4 && out->role < 0 && out->selected < 0 && out->defined < 0) {
-        double number; /* a fourth column of words holds the labels, whatever the language of its heading */
-        int other = 6 - out->axis[0] - out->axis[1] - out->axis[2];
-        bool last = row + 1 == cells->rows.at + cells->rows.count;
-        out->label = last || lf_read_number(lf_cell(cells, row + 1, other), &number) ? -1 : other;
-    }
+    out->space = find_column(cells, row, "space|coordinate system|coordinate_system", out);
+    out->row_unit = find_column(cells, row, "unit|units", out);
+    const bool named = rows_have_names(cells, row, out);
+    double number;
+    if (named)
+        shift_columns(out);
+    guess_label(cells, row, named, out);
+    if (named && out->label < 0 && !lf_read_number(lf_cell(cells, row + 1, 0), &number))
+        out->label = 0;
     return true;
 }
 
@@ -134,6 +198,7 @@ static const char *comment_value(const char *cell, const char *keys)
 static void take_fcsv(bool versioned, bool stated, lf_columns *out)
 {
     out->source.format = "3D Slicer fiducials (.fcsv)";
+    out->fcsv = true;
     if (!stated)
         out->source.space = versioned ? LF_SPACE_LPS : LF_SPACE_RAS;
     for (int k = 0; k < 3; k++)
@@ -146,7 +211,8 @@ static void take_fcsv(bool versioned, bool stated, lf_columns *out)
 
 bool lf_find_columns(const lf_cells *cells, bool named_fcsv, lf_columns *out)
 {
-    *out = (lf_columns){{-1, -1, -1}, -1, -1, -1, -1, -1, .unit = {1, 1, 1}, .source.format = "table of points"};
+    *out =
+        (lf_columns){{-1, -1, -1}, -1, -1, -1, -1, -1, -1, -1, .unit = {1, 1, 1}, .source.format = "table of points"};
     bool fcsv = false, versioned = false, stated = false;
     const lf_row *data = NULL; /* the first row that starts as an .fcsv's do */
     for (const lf_row *row = cells->rows.at;
@@ -158,7 +224,7 @@ bool lf_find_columns(const lf_cells *cells, bool named_fcsv, lf_columns *out)
         if (space) { /* of Slicer's numbers, 2 claimed voxel indices while RAS was written */
             out->source.space = lf_is_one_of(space, "0")   ? LF_SPACE_RAS
                                 : lf_is_one_of(space, "1") ? LF_SPACE_LPS
-                                                           : space_named(space);
+                                                           : lf_space_named(space);
             out->doubtful_space = !out->source.space;
             stated = true;
         }

@@ -1,4 +1,4 @@
-#include "lib/points/point_table.h"
+#include "lib/points/rows.h"
 
 #include "lib/base/error.h"
 #include "lib/base/roles.h"
@@ -6,47 +6,12 @@
 #include "lib/network/network.h"
 
 #include <ctype.h>
-#include <stdio.h>
-
 #include <string.h>
 
 #define MAX_ROWS (2 * LF_MAX_POINTS) /* titles, comments and unplaced points included */
 #define TRIAL_ROWS 300
 #define NO "0|0.0|0,0|false|no"
 #define YES "1|1.0|1,0|true|yes"
-
-typedef struct {
-    lf_cells cells;
-    lf_columns columns;
-    bool bare;     /* there are no headings */
-    bool numbered; /* each bare row starts with its own number */
-    char decimal;  /* the mark seen so far, or 0 */
-    lf_sketch *sketch;
-} reader;
-
-/* Counts the cells that are numbers, and gives the columns of the last three. */
-static int find_numbers(const lf_cells *cells, const lf_row *row, int last[3])
-{
-    int count = 0;
-    double number;
-    for (int c = 0; c < row->count; c++)
-        if (lf_read_number(lf_cell(cells, row, c), &number)) {
-            memmove(last, last + 1, 2 * sizeof *last);
-            last[2] = c;
-            count++;
-        }
-    return count;
-}
-
-/* A comment, a code fence or a Markdown table's rule. Before three numbers, "#1" is a label. */
-static bool is_remark(const lf_cells *cells, const lf_row *row)
-{
-    const char *first = lf_cell(cells, row, 0);
-    int last[3] = {0};
-    if (first[0] == '#')
-        return !isdigit((unsigned char)first[1]) || find_numbers(cells, row, last) < 3;
-    return strncmp(first, "```", 3) == 0 || (cells->separator == '|' && strstr(lf_cell(cells, row, 1), "---"));
-}
 
 /* How well the text falls into points when split like this. */
 static int rate_split(const lf_cells *cells, bool named_fcsv)
@@ -56,7 +21,7 @@ static int rate_split(const lf_cells *cells, bool named_fcsv)
         return 4 * TRIAL_ROWS;
     int rating = 0, last[3] = {0};
     LF_EACH (const lf_row, row, cells->rows) {
-        int numbers = is_remark(cells, row) ? 0 : find_numbers(cells, row, last);
+        int numbers = lf_is_remark(cells, row) ? 0 : lf_find_numbers(cells, row, last);
         rating += numbers == 3 ? 3 : numbers > 3 ? 2 : numbers == 2;
     }
     return rating;
@@ -80,45 +45,18 @@ static bool split_best(const lf_text *text, bool named_fcsv, lf_cells *out)
     return lf_cells_split(out, text, best, MAX_ROWS);
 }
 
-/* A row before the first point is passed over only if it cannot be a mistyped point. */
-static bool is_title(const lf_cells *cells, const lf_row *row)
+static lf_status read_position(lf_table *r, const lf_row *row, const int axis[3], double out[3], lf_error *err)
 {
-    int last[3] = {0}, words = 0;
-    for (int c = 0; c < row->count; c++)
-        for (const char *at = lf_cell(cells, row, c); *at; at += strspn(at, " \t,;")) {
-            size_t length = strcspn(at, " \t,;");
-            words += length && length == strspn(at, "0123456789+-.");
-            at += length;
-        }
-    return words < 3 && find_numbers(cells, row, last) < 2;
-}
-
-static bool rows_are_numbered(const reader *r)
-{
-    double number, next = -1;
-    int count = 0, last[3] = {0};
-    for (const lf_row *row = r->cells.rows.at + r->columns.first_row; row < r->cells.rows.at + r->cells.rows.count;
-         row++) {
-        if (is_remark(&r->cells, row))
-            continue;
-        if (find_numbers(&r->cells, row, last) != 4 || !lf_read_number(lf_cell(&r->cells, row, 0), &number) ||
-            (count ? number != next : number != 0 && number != 1))
-            return false;
-        next = number + 1;
-        count++;
-    }
-    return count > 1;
-}
-
-static lf_status read_position(reader *r, const lf_row *row, const int axis[3], double out[3], lf_error *err)
-{
+    const char *unit = lf_cell(&r->cells, row, r->columns.row_unit);
+    if (*unit && lf_unit_length(unit) == 0 && lf_space_named(unit) != LF_SPACE_VOXEL)
+        return LF_FAIL(err, LF_ERR_FORMAT, "the unit \"%.40s\" is not a known length", unit);
     for (int k = 0; k < 3; k++) {
         const char *cell = lf_cell(&r->cells, row, axis[k]);
         if (!*cell)
             return LF_FAIL(err, LF_ERR_FORMAT, "the coordinate in column %d is missing", axis[k] + 1);
         if (!lf_read_number(cell, &out[k]))
             return LF_FAIL(err, LF_ERR_FORMAT, "\"%.40s\" is not a plain number, such as -1234.5 or -1234,5", cell);
-        out[k] *= r->columns.unit[k];
+        out[k] *= !r->columns.has_unit && lf_unit_length(unit) != 0 ? lf_unit_length(unit) : r->columns.unit[k];
         char mark = lf_decimal_mark(cell);
         if (mark && r->decimal && mark != r->decimal)
             return LF_FAIL(err, LF_ERR_FORMAT,
@@ -132,10 +70,11 @@ static lf_status read_position(reader *r, const lf_row *row, const int axis[3], 
 }
 
 /* Joins the cells from `first` to before `end`, as one line of text. */
-static void join_label(const lf_cells *cells, const lf_row *row, int first, int end, lf_text *label)
+static void join_label(const lf_table *r, const lf_row *row, int first, int end, lf_text *label)
 {
+    const lf_cells *cells = &r->cells;
     for (int c = first; c < end; c++)
-        if (*lf_cell(cells, row, c))
+        if (*lf_cell(cells, row, c) && !(r->spaced && lf_space_named(lf_cell(cells, row, c))))
             lf_text_print(label, "%s%s", label->size ? " " : "", lf_cell(cells, row, c));
     for (size_t at = 0; at < label->size; at++)
         if (iscntrl((unsigned char)label->at[at]))
@@ -143,9 +82,9 @@ static void join_label(const lf_cells *cells, const lf_row *row, int first, int 
 }
 
 /* Three numbers, and any words round them. */
-static lf_status read_bare_row(reader *r, const lf_row *row, double position[3], lf_text *label, lf_error *err)
+static lf_status read_bare_row(lf_table *r, const lf_row *row, double position[3], lf_text *label, lf_error *err)
 {
-    int axis[3] = {0}, numbers = find_numbers(&r->cells, row, axis);
+    int axis[3] = {0}, numbers = lf_find_numbers(&r->cells, row, axis);
     if (numbers > 3 + r->numbered)
         return LF_FAIL(
             err, LF_ERR_FORMAT, "this row has %d numbers, and no heading above it says which are x, y and z%s", numbers,
@@ -153,14 +92,14 @@ static lf_status read_bare_row(reader *r, const lf_row *row, double position[3],
     if (numbers < 3 || axis[2] != axis[0] + 2)
         return LF_FAIL(err, LF_ERR_FORMAT,
                        "a point needs three plain numbers side by side, separated as in the other rows");
-    join_label(&r->cells, row, r->numbered, axis[0], label);
+    join_label(r, row, r->numbered, axis[0], label);
     if (label->size && strchr(":,", label->at[label->size - 1]))
         label->at[--label->size] = 0;
-    join_label(&r->cells, row, axis[2] + 1, row->count, label);
+    join_label(r, row, axis[2] + 1, row->count, label);
     return read_position(r, row, axis, position, err);
 }
 
-static lf_status read_role(const reader *r, const lf_row *row, lf_role *role, lf_error *err)
+static lf_status read_role(const lf_table *r, const lf_row *row, lf_role *role, lf_error *err)
 {
     const char *name = lf_cell(&r->cells, row, r->columns.role),
                *selected = lf_cell(&r->cells, row, r->columns.selected);
@@ -178,30 +117,30 @@ static lf_status read_role(const reader *r, const lf_row *row, lf_role *role, lf
                  : LF_OK;
 }
 
-static lf_status read_headed_row(reader *r, const lf_row *row, double position[3], lf_text *label, lf_error *err)
+static lf_status read_headed_row(lf_table *r, const lf_row *row, double position[3], lf_text *label, lf_error *err)
 {
     const lf_columns *columns = &r->columns;
     int surplus = row->count > columns->width ? row->count - columns->width : 0, axis[3], last[3] = {0};
     bool worded =
-        r->cells.separator == ' ' && columns->label >= 0 && find_numbers(&r->cells, row, last) < columns->width;
+        r->cells.separator == ' ' && columns->label >= 0 && lf_find_numbers(&r->cells, row, last) < columns->width;
     if (surplus && !worded)
         return LF_FAIL(err, LF_ERR_FORMAT,
                        "this row has %d cells for %d columns; quote a label or number that holds a '%c'", row->count,
                        columns->width, r->cells.separator);
     for (int k = 0; k < 3; k++)
         axis[k] = columns->axis[k] + (columns->axis[k] > columns->label ? surplus : 0);
-    join_label(&r->cells, row, columns->label, columns->label + surplus + 1, label);
+    join_label(r, row, columns->label, columns->label + surplus + 1, label);
     return read_position(r, row, axis, position, err);
 }
 
-static bool is_unplaced(const reader *r, const lf_row *row)
+static bool is_unplaced(const lf_table *r, const lf_row *row)
 {
     return lf_is_one_of(lf_cell(&r->cells, row, r->columns.defined), NO) ||
            lf_is_one_of(lf_cell(&r->cells, row, r->columns.status), "0|1|3");
 }
 
 /* Takes a row of units under the headings, if this is one. */
-static bool take_units(reader *r, const lf_row *row)
+static bool take_units(lf_table *r, const lf_row *row)
 {
     double unit[3];
     for (int k = 0; k < 3; k++) {
@@ -217,10 +156,9 @@ static bool take_units(reader *r, const lf_row *row)
     return true;
 }
 
-static lf_status read_row(reader *r, const lf_row *row, lf_error *err)
+static lf_status read_row(lf_table *r, const lf_row *row, lf_error *err)
 {
-    if (is_remark(&r->cells, row) || is_unplaced(r, row) ||
-        lf_is_one_of(lf_cell(&r->cells, row, 0), "total|totals|sum") ||
+    if (lf_is_remark(&r->cells, row) || is_unplaced(r, row) || lf_is_summary(r, row) ||
         (!r->sketch->points.count && take_units(r, row)))
         return LF_OK;
     double position[3];
@@ -228,34 +166,25 @@ static lf_status read_row(reader *r, const lf_row *row, lf_error *err)
     lf_text label = {0};
     LF_TRY(read_role(r, row, &role, err));
     lf_status status = (r->bare ? read_bare_row : read_headed_row)(r, row, position, &label, err);
-    if (status == LF_OK)
+    if (status == LF_OK && !(label.size && lf_is_order_statistic(label.at, position, r->sketch)))
         status = label.failed ? LF_NO_MEMORY(err) : lf_sketch_add(r->sketch, position, role, label.at, err);
     free(label.at);
     return status;
 }
 
-static lf_status read_rows(reader *r, lf_error *err)
+static lf_status read_rows(lf_table *r, lf_error *err)
 {
     if (r->cells.cut)
         return LF_FAIL(err, LF_ERR_FORMAT, "it has far more rows than the limit of %d points", LF_MAX_POINTS);
     if (r->cells.open_quote)
         return LF_FAIL(err, LF_ERR_FORMAT, "line %d: a quotation mark is never closed", r->cells.open_quote);
     const lf_row *rows = r->cells.rows.at;
-    int *first = &r->columns.first_row;
-    const bool headed = *first > 0;
-    while (rows && !headed && *first < r->cells.rows.count &&
-           (is_remark(&r->cells, &rows[*first]) || is_title(&r->cells, &rows[*first])))
-        ++*first;
-    r->numbered = r->bare && rows && rows_are_numbered(r);
-    for (int k = *first; rows && k < r->cells.rows.count; k++) {
-        lf_status status = read_row(r, &rows[k], err);
-        if (status != LF_OK) {
-            char where[32];
-            snprintf(where, sizeof where, "line %d", rows[k].line);
-            lf_explain_within(err, where);
-            return status;
-        }
-    }
+    if (rows)
+        LF_TRY(lf_find_first_point(r, err));
+    if (rows && !r->columns.fcsv)
+        LF_TRY(lf_read_surroundings(r, err));
+    for (int k = r->columns.first_row; rows && k < r->cells.rows.count; k++)
+        LF_TRY(lf_at_line(read_row(r, &rows[k], err), &rows[k], err));
     if (!r->sketch->points.count)
         return LF_FAIL(err, LF_ERR_FORMAT,
                        "it holds no placed point; a point is a row of three numbers, with or without a label");
@@ -267,18 +196,16 @@ lf_status lf_parse_point_table(lf_bytes file, bool named_fcsv, lf_space given, l
                                lf_network_source *source, lf_error *err)
 {
     lf_text text = {0};
-    reader r = {.sketch = sketch};
+    lf_table r = {.sketch = sketch};
     lf_status status = lf_decode_text(file, &text, err);
     if (status == LF_OK && !split_best(&text, named_fcsv, &r.cells))
         status = LF_NO_MEMORY(err);
     if (status == LF_OK) {
         r.bare = !lf_find_columns(&r.cells, named_fcsv, &r.columns);
-        *source = r.columns.source;
         status = read_rows(&r, err);
     }
-    if (status == LF_OK && r.columns.doubtful_space && !source->space && !given)
-        status =
-            LF_FAIL(err, LF_ERR_ARGUMENT, "its coordinate system is neither RAS nor LPS; say which it is with --space");
+    if (status == LF_OK)
+        status = lf_settle_space(&r, given, source, err);
     lf_cells_free(&r.cells);
     free(text.at);
     return status;

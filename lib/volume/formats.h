@@ -86,7 +86,7 @@ bool lf_is_nrrd(lf_bytes file);
 lf_status lf_parse_nrrd(lf_bytes file, const char *path, lf_header *header, lf_error *err);
 lf_status lf_encode_nrrd(const lf_volume *volume, lf_bytes *out, lf_error *err);
 
-bool lf_is_metaimage(lf_bytes file);
+bool lf_is_metaimage(lf_bytes file, const char *path);
 lf_status lf_parse_metaimage(lf_bytes file, const char *path, lf_header *header, lf_error *err);
 
 bool lf_is_dicom(lf_bytes file);

@@ -97,17 +97,22 @@ static lf_status read_storage(lf_bytes text, size_t file_size, lf_header *header
     return LF_OK;
 }
 
-bool lf_is_metaimage(lf_bytes file)
+bool lf_is_metaimage(lf_bytes file, const char *path)
 {
     lf_field field;
-    return lf_find_field((lf_bytes){file.data, file.size < 4096 ? file.size : 4096}, '=', "NDims", &field);
+    return lf_has_ending(path, ".mha") || lf_has_ending(path, ".mhd") ||
+           lf_find_field((lf_bytes){file.data, file.size < 4096 ? file.size : 4096}, '=', "NDims|ObjectType", &field);
 }
 
 lf_status lf_parse_metaimage(lf_bytes file, const char *path, lf_header *header, lf_error *err)
 {
     lf_bytes text = {file.data, file.size < LF_MAX_TEXT_HEADER ? file.size : LF_MAX_TEXT_HEADER};
     lf_field data;
-    if (!lf_find_field(text, '=', "ElementDataFile", &data))
+    const bool ended = lf_find_field(text, '=', "ElementDataFile", &data);
+    if (text.size < file.size && (!ended || data.end == text.size))
+        return LF_FAIL(err, LF_ERR_FORMAT, "its MetaImage header has no end within the limit of %zu MiB",
+                       LF_MAX_TEXT_HEADER >> 20);
+    if (!ended)
         return LF_FAIL(err, LF_ERR_FORMAT, "its MetaImage header has no ElementDataFile: it is truncated, or no image");
     header->format = "MetaImage";
     header->start = text.size = data.end;

@@ -96,6 +96,16 @@ static bool transforms_disagree(const nifti_image *image)
     return false;
 }
 
+/* Whether pixdim would move the far side of the volume by over half a voxel. */
+static bool scale_differs(const nifti_image *image)
+{
+    const lf_affine s = lf_affine_from_rows(image->sto_xyz.m);
+    for (int k = 0; k < 3; k++)
+        if (fabs(fabs(image->pixdim[k + 1]) / lf_length(s.column[k]) - 1) * (double)image->dim[k + 1] > 0.5)
+            return true;
+    return false;
+}
+
 /* ITK's rule, since clicks come from 3D Slicer, which reads through ITK. */
 static bool prefers_sform(const nifti_image *image)
 {
@@ -116,6 +126,10 @@ static lf_status take_geometry(const nifti_image *image, lf_transform wanted, lf
         lf_warn_unoriented(header->warning);
     if (transforms_disagree(image) && wanted == LF_TRANSFORM_AUTO)
         lf_warn(header->warning, "its qform and sform disagree; the %s (code %d) is used, as in 3D Slicer", name, code);
+    if (sform && wanted == LF_TRANSFORM_AUTO && scale_differs(image))
+        lf_warn(
+            header->warning,
+            "its sform and its pixdim give different voxel sizes; the sform's is used, where 3D Slicer takes pixdim's");
     double unit = image->xyz_units == NIFTI_UNITS_METER ? 1000 : image->xyz_units == NIFTI_UNITS_MICRON ? 0.001 : 1;
     double across = code > 0 ? unit : -unit;
     memcpy(header->layout.to_world, sform ? image->sto_xyz.m : image->qto_xyz.m, sizeof header->layout.to_world);

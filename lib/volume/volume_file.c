@@ -8,13 +8,13 @@
 
 typedef enum { UNKNOWN, NIFTI, NRRD, METAIMAGE, DICOM } format;
 
-static format format_of(lf_bytes file)
+static format format_of(lf_bytes file, const char *path)
 {
-    return lf_is_nrrd(file)        ? NRRD
-           : lf_is_nifti(file)     ? NIFTI
-           : lf_is_dicom(file)     ? DICOM
-           : lf_is_metaimage(file) ? METAIMAGE
-                                   : UNKNOWN;
+    return lf_is_nrrd(file)              ? NRRD
+           : lf_is_nifti(file)           ? NIFTI
+           : lf_is_dicom(file)           ? DICOM
+           : lf_is_metaimage(file, path) ? METAIMAGE
+                                         : UNKNOWN;
 }
 
 static bool is_folder(const char *path)
@@ -54,7 +54,7 @@ static lf_status read_file(const lf_file *file, const char *path, const lf_volum
                            lf_error *err)
 {
     lf_header header = {0};
-    switch (format_of(file->bytes)) {
+    switch (format_of(file->bytes, path)) {
     case NIFTI:
         LF_TRY(lf_parse_nifti(file->bytes, path, options->transform, &header, err));
         break;
@@ -117,7 +117,7 @@ bool lf_is_volume(const char *path)
         return true;
     if (lf_file_open(path, &file, NULL) != LF_OK)
         return false;
-    bool known = format_of(file.bytes) != UNKNOWN;
+    bool known = format_of(file.bytes, path) != UNKNOWN;
     lf_file_close(&file);
     return known;
 }

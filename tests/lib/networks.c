@@ -149,7 +149,26 @@ static void the_score_measures_known_differences(void)
     lf_network_free(truth);
 }
 
-SUITE(networks, TEST(slicer_lists_become_ras_millimetres), TEST(unselected_points_are_inlets_and_curves_are_connected),
-      TEST(a_sketch_gives_points_and_connections), TEST(a_saved_network_is_written_back_unchanged),
-      TEST(points_may_be_added_to_a_result_by_hand), TEST(bad_files_are_named),
-      TEST(a_mangled_file_is_refused_or_sound), TEST(the_score_measures_known_differences));
+static void a_repeated_vertex_adds_no_length(void)
+{
+    write_text("n.json", "{\"format\": \"lumenfit-network\", \"version\": 1, \"space\": \"RAS\", \"vertices\": ["
+                         "{\"position\": [0, 0, 0], \"radius\": 2}, {\"position\": [0, 0, 0], \"radius\": 2},"
+                         "{\"position\": [0, 0, 4], \"radius\": 2}, {\"position\": [0.001, 0, 4], \"radius\": 2},"
+                         "{\"position\": [0, 0, 4], \"radius\": 2}, {\"position\": [0, 0, 8], \"radius\": 2},"
+                         "{\"position\": [0, 0, 8], \"radius\": 2}],"
+                         "\"edges\": [[0, 1], [1, 2], [2, 3], [3, 4], [4, 5], [5, 6]]}");
+    lf_network *network;
+    lf_course *course;
+    MUST(lf_network_read("n.json", &network, &err));
+    check_network(network);
+    MUST(lf_course_of_branch(network, NULL, network->branches->id, &course, &err));
+    CU_ASSERT(network->vertex_count == 3);
+    WITHIN_SHARE(course->length, 8, 1e-4);
+    lf_course_free(course);
+    lf_network_free(network);
+}
+
+SUITE(networks, TEST(a_repeated_vertex_adds_no_length), TEST(slicer_lists_become_ras_millimetres),
+      TEST(unselected_points_are_inlets_and_curves_are_connected), TEST(a_sketch_gives_points_and_connections),
+      TEST(a_saved_network_is_written_back_unchanged), TEST(points_may_be_added_to_a_result_by_hand),
+      TEST(bad_files_are_named), TEST(a_mangled_file_is_refused_or_sound), TEST(the_score_measures_known_differences));

@@ -53,6 +53,16 @@ static void tables_read_alike_however_they_were_saved(void)
         "| label | x | y | z |\n|---|---|---|---|\n| in let | 1.5 | -2 | 1234.5 |\n| artère | 4 | 5 | 6 |\n",
         "# these are x y z in mm\n1.5,-2,1234.5,in let\n4,5,6,artère\n",
         "My points\n```\nin let: (1.5, -2, 1234.5)\nartère: [4, 5, 6]\n```\n",
+        "Name,PosZ,yPos,xcoord\nin let,1234.5,-2,1.5\nartère,6,5,4\nMean:,620,1.5,2.75\nmin,6,-2,1.5\nSD,1,1,1\n",
+        "0,1,2,3\n1.5,-2,1234.5,in let\n4,5,6,artère\n",
+        ",0,1,2,3\n0,1.5,-2,1234.5,in let\n1,4,5,6,artère\n",
+        "V1;V2;V3;V4\n1.5;-2;1234.5;in let\n4;5;6;artère\n",
+        "\"x\" \"y\" \"z\" \"Gefäß\"\n\"1\" 1.5 -2 1234.5 \"in let\"\n\"2\" 4 5 6 \"artère\"\n",
+        "\"z\" \"y\" \"x\"\n\"in let\" 1234.5 -2 1.5\n\"artère\" 6 5 4\n",
+        "Coordinates in cm\n0.15,-0.2,123.45,in let\n0.4,0.5,0.6,artère\n",
+        "label,x,y,z,unit\nin let,0.15,-0.2,123.45,cm\nartère,4,5,6,mm\n",
+        "Voxel size 0.5 mm; height 180 cm\nlabel,x,y,z\nin let,1.5,-2,1234.5\nartère,4,5,6\n",
+        "# converted from LPS\nlabel,r,a,s\nin let,1.5,-2,1234.5\nartère,4,5,6\n",
         "in let 1,5 -2 1234,5\nartère 4 5 6\n",
         "1\t1.5\t-2\t1234.5\tin let\n2\t4\t5\t6\tartère\n",
         "# Fiducial List file\n# color = 0.4,1,1\n# columns = label,x,y,z,sel,vis\nin "
@@ -78,6 +88,12 @@ static void a_stated_space_holds(void)
         FCSV "# CoordinateSystem = 1\n" FCSV_ROWS,
         "label,l,p,s\nin let,1.5,-2,1234.5\nartère,4,5,6\n",
         "label,x_lps,y_lps,z_lps\nin let,1.5,-2,1234.5\nartère,4,5,6\n",
+        "# LPS\n1.5 -2 1234.5 in let\n4 5 6 artère\n",
+        "Exported from the workstation (lps)\nlabel,x,y,z\nin let,1.5,-2,1234.5\nartère,4,5,6\n",
+        "1.5 -2 1234.5 in let\n4 5 6 artère\n# left-posterior-superior\n",
+        "label,x,y,z,Raum\nin let,1.5,-2,1234.5,LPS\nartère,4,5,6,\n",
+        "label,x,y,z,LPS\nin let,1.5,-2,1234.5\nartère,4,5,6\n",
+        "in let,1.5,-2,1234.5,LPS\nartère,4,5,6,LPS\n",
         "# space: LPS\n1.5 -2 1234.5 in let\n4 5 6 artère\n",
     };
     for (int s = 0; s < LF_COUNT(samples); s++) {
@@ -89,6 +105,45 @@ static void a_stated_space_holds(void)
     MUST(read_path("p.txt", LF_SPACE_LPS, NULL));
     expect_points("2", -1);
     FAILS_WITH(parse("i,j,k\n1,2,3"), "need their scan");
+}
+
+static void words_that_may_change_the_meaning_are_not_passed_over(void)
+{
+    static const char *const hints[] = {
+        "# converted from LPS\n1,2,3\n", "RAS or LPS?\nx,y,z\n1,2,3\n",       "# RAI\n1 2 3\n",
+        "DICOM coordinates\n1,2,3\n",    "# voxels, counted from 1\n1,2,3\n", "x,y,z,space\n1,2,3,scanner\n",
+        "1 2 3 # LPS\n4 5 6\n"};
+    for (int h = 0; h < LF_COUNT(hints); h++) {
+        FAILS_WITH(parse(hints[h]), "speaks of the points' space");
+        MUST(read_path("p.txt", LF_SPACE_LPS, NULL));
+        CU_ASSERT(last->points[0].position[0] == -1);
+    }
+    FAILS_WITH(parse("# voxel indices\n1,2,3\n"), "need their scan");
+    FAILS_WITH(parse("# LPS\nr,a,s\n1,2,3\n"), "two different spaces");
+    FAILS_WITH(parse("x,y,z,space\n1,2,3,LPS\n4,5,6,RAS\n"), "line 3 states another space");
+    FAILS_WITH(parse("Tiefe,Höhe,Breite\n1,2,3\n"), "line 1: these words may name the columns");
+    FAILS_WITH(parse("index,axis-0,axis-1,axis-2\n0,1,2,3\n1,4,5,6\n"), "may name the columns");
+    FAILS_WITH(parse("slice row col\n1 2 3\n"), "may name the columns");
+    FAILS_WITH(parse("# the order is z, y, x\n1 2 3\n"), "may name the columns");
+    FAILS_WITH(parse("# measured in cm by hand\n1 2 3\n"), "names a unit");
+    FAILS_WITH(parse("x,y,z,unit\n1,2,3,inch\n"), "\"inch\" is not a known length");
+    FAILS_WITH(parse("0,1,2\n4,5,6\n"), "may be headings or a point");
+    MUST(parse("0,1,2\n4.0,5.0,6.0\n"));
+    CU_ASSERT(last->point_count == 1);
+    MUST(parse("a,1,2,3\nRAS,4,5,6\nmax,3,9,9\n"));
+    CU_ASSERT(last->point_count == 3 && strcmp(last->points[1].label, "RAS") == 0);
+}
+
+static void slicer_may_write_nan(void)
+{
+    MUST(parse("{\"markups\": [{\"measurements\": [{\"value\": NaN, \"controlPointValues\": [-Infinity, 1e-3]}], "
+               "\"controlPoints\": ["
+               "{\"label\": \"\\\" NaN\", \"position\": [1, -2, 3]}, {\"positionStatus\": \"undefined\", \"position\": "
+               "[NaN, NaN, NaN]}]}]}"));
+    CU_ASSERT(last->point_count == 1 && last->points[0].position[1] == 2);
+    CU_ASSERT_STRING_EQUAL(last->points[0].label, "\" NaN");
+    FAILS_WITH(parse("{\"markups\": [{\"controlPoints\": [{\"position\": [1, NaN, 3]}]}]}"), "three numbers");
+    FAILS_WITH(parse("{\"format\": \"lumenfit-network\", \"support\": NaN}"), "not JSON");
 }
 
 static void roles_come_from_the_columns(void)
@@ -159,5 +214,6 @@ static void the_limits_hold(void)
 }
 
 SUITE(point_tables, TEST(tables_read_alike_however_they_were_saved), TEST(a_stated_space_holds),
+      TEST(words_that_may_change_the_meaning_are_not_passed_over), TEST(slicer_may_write_nan),
       TEST(roles_come_from_the_columns), TEST(what_is_ambiguous_or_wrong_is_named), TEST(typed_points_follow_the_file),
       TEST(the_limits_hold));

@@ -132,6 +132,12 @@ static void promises_are_checked_before_anything_is_allocated(void)
     FAILS_WITH(parse_packed(NRRD "dimension: 3\nsizes: 900 900 900\nencoding: gzip\n\n", gzip, -1),
                "does not hold the 729000000 bytes");
     free(gzip.data);
+    lf_text remarks = {0};
+    while (remarks.size < 5 << 20)
+        lf_text_put(&remarks, "Comment = 1 2 3\n");
+    lf_text_put(&remarks, META "DimSize = 2 2 2\n" LOCAL "abcdefgh");
+    MUST(lf_text_save(&remarks, "long.mha", &err));
+    RUNS("lumenfit info long.mha", 1, "header has no end within the limit of 4 MiB");
     write_text("v", META "DimSize = 30000 30000 30000\n" LOCAL);
     REQUIRE(truncate("v", (off_t)1 << 34) == 0); /* sparse, and never read */
     FAILS_WITH(read_path("v", -1, NULL), "the limit is");
