@@ -43,14 +43,13 @@ static double reference_start(const lf_course *course, const lf_narrowing *worst
     return start;
 }
 
-/* Behind a thread of lumen, an ICA that has collapsed to less than the ECA, or to a small share of the CCA, is no
- * reference: the ratio would understate the stenosis. */
-static bool has_collapsed(const lf_course *internal, const lf_course *external, size_t fork, const lf_narrowing *worst)
+/* Behind a thread of lumen, an ICA that has collapsed is no reference: the ratio would understate the stenosis. These
+ * are the three criteria of Bartlett et al. (AJNR 27:632) that need only one side. */
+static bool has_collapsed(const lf_course *external, const lf_narrowing *worst)
 {
     const double distal = worst->reference_width;
-    return worst->least_width < 1.3 && distal < 3.5 &&
-           (distal < usual_width(external, 0, external->station_count) ||
-            distal < 0.42 * usual_width(internal, 0, fork));
+    return worst->least_width <= 1.3 && distal <= 3.5 &&
+           distal <= 1.27 * usual_width(external, 0, external->station_count);
 }
 
 /* The station at which the way to the ECA leaves the way to the ICA, or 0 if the three points do not form a Y. Cuts the
@@ -95,7 +94,7 @@ static lf_status grade(lf_course *internal, lf_course *external, lf_error *err)
                        start + REFERENCE_LENGTH - internal->stations[internal->narrowings->narrowest].distance,
                        ceil(lacking));
     LF_TRY(lf_course_set_reference(internal, start, start + REFERENCE_LENGTH, err));
-    if (has_collapsed(internal, external, fork, internal->narrowings)) {
+    if (has_collapsed(external, internal->narrowings)) {
         internal->narrowings->finding = LF_NEAR_OCCLUSION;
         internal->narrowings->by_diameter = internal->narrowings->by_area = NAN;
     }
@@ -105,6 +104,7 @@ static lf_status grade(lf_course *internal, lf_course *external, lf_error *err)
 lf_status lf_carotid_grade(const lf_network *network, const lf_volume *volume, uint32_t cca, uint32_t ica, uint32_t eca,
                            lf_course **out, lf_error *err)
 {
+    LF_REQUIRE(err, network, out);
     lf_course *internal = NULL, *external = NULL;
     lf_status status = lf_course_between(network, volume, cca, ica, &internal, err);
     if (status == LF_OK)

@@ -6,6 +6,7 @@
 #include "lib/network/network.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #define MAX_ROWS (2 * LF_MAX_POINTS) /* titles, comments and unplaced points included */

@@ -114,6 +114,10 @@ static void big_endian_nifti_2_and_several_gzip_members_are_read(void)
 static void the_frame_is_chosen_as_itk_does(void)
 {
     small_file file = plain_file();
+    file.header.pixdim[1] *= 2;
+    MUST(read_bytes(&file, sizeof file));
+    CONTAINS(lf_volume_get_warning(last), "its sform and its pixdim give different voxel sizes");
+    file = plain_file();
     file.header.qform_code = 1;
     file.header.qoffset_x = -50;
     MUST(read_bytes(&file, sizeof file));

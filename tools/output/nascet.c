@@ -1,48 +1,52 @@
 #include "tools/output/nascet.h"
 
 #include "lib/base/error.h"
+#include "lib/base/words.h"
+#include "tools/output/arms.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 const char *const carotid_names[] = {"CCA", "ICA", "ECA"};
 
-/* The artery that a word of the label names, as in "left ICA", "RECA_1" or "common carotid", or -1. */
+/* The artery that a word of the label names, as in "left ICA", "RECA_1", "common carotid" or "ACI", or -1. */
 static int artery_of(const char *label)
 {
-    static const char *const words[] = {"common", "internal", "external"};
+    static const char *const initials[] = {"CCA|ACC", "ICA|ACI", "ECA|ACE"};
+    static const char *const words[] = {"common|communis|commune", "internal|interna|interne",
+                                        "external|externa|externe"};
     for (size_t length; *label; label += length + !length) {
         for (length = 0; isalpha((unsigned char)label[length]);)
             length++;
-        const bool sided = length == 4 && strchr("LlRr", *label);
+        const bool sided = length == 4 && (strchr("LR", *label) || (strchr("lr", *label) && tolower(label[3]) == 'a'));
         for (int a = 0; a < CAROTID_ARTERIES; a++)
-            if ((length - sided == 3 && strncasecmp(label + sided, carotid_names[a], 3) == 0) ||
-                (length == strlen(words[a]) && strncasecmp(label, words[a], length) == 0))
+            if (lf_spells(label + sided, length - sided, initials[a]) || lf_spells(label, length, words[a]))
                 return a;
     }
     return -1;
 }
 
-lf_status find_carotid_points(const lf_network *network, size_t points[CAROTID_ARTERIES], lf_error *err)
+/* Programs number the points that the user has not named: "F-1", "P2", "3". */
+static bool is_unnamed(const char *label)
+{
+    return artery_of(label) < 0 && (!*label || isdigit((unsigned char)label[strlen(label) - 1]));
+}
+
+static lf_status take_in_order(const lf_network *network, carotid_points *out, lf_error *err)
 {
     const size_t count = network->point_count;
-    points[CCA] = points[ICA] = points[ECA] = count;
-    for (size_t p = 0; p < count; p++) {
-        const int artery = artery_of(network->points[p].label);
-        if (artery >= 0 && artery != ICA && points[artery] < count)
-            return LF_FAIL(err, LF_ERR_ARGUMENT, "two points are labelled %s; give one side at a time",
-                           carotid_names[artery]);
-        if (artery >= 0 && points[artery] == count)
-            points[artery] = p;
-    }
     for (size_t artery = 0, p = 0; artery < CAROTID_ARTERIES; artery++) {
-        for (; points[artery] == count && p < count; p++)
-            if (artery_of(network->points[p].label) < 0 &&
-                (network->points[p].role == LF_INLET || network->points[p].role == LF_OUTLET))
-                points[artery] = p;
-        if (points[artery] == count)
+        for (; out->at[artery] == count && p < count; p++) {
+            const lf_point *point = &network->points[p];
+            if (artery_of(point->label) >= 0 || (point->role != LF_INLET && point->role != LF_OUTLET))
+                continue;
+            if (!is_unnamed(point->label))
+                return LF_FAIL(err, LF_ERR_ARGUMENT,
+                               "the label \"%.60s\" names no carotid artery; use CCA, ICA and ECA", point->label);
+            out->at[artery] = p;
+        }
+        if (out->at[artery] == count)
             return LF_FAIL(err, LF_ERR_ARGUMENT,
                            "there is no point for the %s; give three, labelled CCA, ICA and ECA or in that order",
                            carotid_names[artery]);
@@ -50,8 +54,24 @@ lf_status find_carotid_points(const lf_network *network, size_t points[CAROTID_A
     return LF_OK;
 }
 
-/* A further point up the ICA has made the first one a mark along the way. */
-static uint32_t furthest_point(const lf_network *network, uint32_t id)
+lf_status find_carotid_points(const lf_network *network, carotid_points *out, lf_error *err)
+{
+    const size_t count = network->point_count;
+    *out = (carotid_points){.at = {count, count, count}};
+    for (size_t p = 0; p < count; p++) {
+        const int artery = artery_of(network->points[p].label);
+        if (artery >= 0 && artery != ICA && out->named[artery])
+            return LF_FAIL(err, LF_ERR_ARGUMENT, "two points are labelled %s; give one side at a time",
+                           carotid_names[artery]);
+        if (artery >= 0 && !out->named[artery]) {
+            out->at[artery] = p;
+            out->named[artery] = true;
+        }
+    }
+    return take_in_order(network, out, err);
+}
+
+uint32_t furthest_point(const lf_network *network, uint32_t id)
 {
     for (const lf_branch *branch = network->branches; branch < network->branches + network->branch_count; branch++) {
         const lf_edge *edges = &network->edges[branch->first_edge];
@@ -66,13 +86,21 @@ static uint32_t furthest_point(const lf_network *network, uint32_t id)
 lf_status results_carotid(results *from, lf_error *err)
 {
     const lf_network *network = from->network;
-    size_t at[CAROTID_ARTERIES];
+    carotid_points points;
+    uint32_t ids[CAROTID_ARTERIES];
+    bool sure;
     if (from->carotid)
         return LF_OK;
-    LF_TRY(find_carotid_points(network, at, err));
-    return lf_carotid_grade(network, from->options.round ? NULL : from->volume, network->points[at[CCA]].id,
-                            furthest_point(network, network->points[at[ICA]].id), network->points[at[ECA]].id,
-                            &from->carotid, err);
+    if (from->ungraded.message[0])
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "%s", from->ungraded.message);
+    LF_TRY(find_carotid_points(network, &points, err));
+    for (int artery = 0; artery < CAROTID_ARTERIES; artery++)
+        ids[artery] = network->points[points.at[artery]].id;
+    LF_TRY(check_arms(network, ids, points.named, &sure, err));
+    if (!sure)
+        snprintf(from->note, sizeof from->note, UNSURE_OF_ORDER);
+    return lf_carotid_grade(network, from->options.round ? NULL : from->volume, ids[CCA],
+                            furthest_point(network, ids[ICA]), ids[ECA], &from->carotid, err);
 }
 
 void add_nascet_row(table *rows, const results *from)
@@ -109,6 +137,6 @@ static lf_status write_json(results *from, const char *path, lf_error *err)
     return save_nascet(from, true, path, err);
 }
 
-const output_kind nascet_outputs[] = {{".nascet.csv", "a carotid bifurcation's NASCET grades", 0, write_csv},
-                                      {".nascet.json", "the same as JSON", 0, write_json},
+const output_kind nascet_outputs[] = {{".nascet.csv", "a carotid bifurcation's NASCET grades", NEEDS_GRADE, write_csv},
+                                      {".nascet.json", "the same as JSON", NEEDS_GRADE, write_json},
                                       {0}};

@@ -64,6 +64,7 @@ void results_forget(results *self)
     self->survey = NULL;
     self->surface = NULL;
     self->carotid = NULL;
+    self->ungraded.message[0] = 0;
 }
 
 const char *results_name(const results *self)

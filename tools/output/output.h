@@ -23,6 +23,7 @@ typedef struct {
     lf_survey *survey;                      /* made when first asked for */
     lf_surface *surface;                    /* likewise */
     lf_course *carotid;                     /* with the NASCET grades, if those were asked for */
+    lf_error ungraded;                      /* why there are none, if that is known already */
     char note[512];                         /* what the user should know about the last output written, or "" */
 } results;
 
@@ -33,7 +34,7 @@ void results_forget(results *self);
 /* The network's name, else the volume's, else "". */
 const char *results_name(const results *self);
 
-enum { NEEDS_VOLUME = 1, NEEDS_DEVICE = 2 };
+enum { NEEDS_VOLUME = 1, NEEDS_DEVICE = 2, NEEDS_GRADE = 4 };
 
 typedef struct {
     const char *ending; /* such as ".graph.vtp"; NULL ends a list */
