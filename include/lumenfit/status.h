@@ -1,4 +1,5 @@
-/* How calls report failure. The library never prints, exits or aborts. */
+/* How calls report failure. The library never prints, exits or aborts. A call that is given NULL where it needs a value
+ * fails with LF_ERR_ARGUMENT; one that cannot fail gives NULL, 0 or "". */
 #ifndef LUMENFIT_STATUS_H
 #define LUMENFIT_STATUS_H
 

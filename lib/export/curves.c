@@ -45,6 +45,7 @@ static int append(const char *bytes, size_t size, void *text)
 
 lf_status lf_export_curves(const lf_network *network, const char *path, lf_error *err)
 {
+    LF_REQUIRE(err, network, path);
     lf_survey *survey;
     LF_TRY(lf_survey_create(network, NULL, &survey, err));
     lf_text text = {0};

@@ -47,6 +47,7 @@ static lf_status save(const graph *all, const char *path, lf_error *err)
 
 lf_status lf_export_graph(const lf_network *network, const char *path, lf_error *err)
 {
+    LF_REQUIRE(err, network, path);
     LF_TRY(lf_network_check(network, NULL, err));
     graph all = {0};
     lf_status status = collect(network, &all) ? save(&all, path, err) : LF_NO_MEMORY(err);

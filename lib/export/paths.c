@@ -88,6 +88,7 @@ static lf_status save(const paths *all, const char *path, lf_error *err)
 
 lf_status lf_export_paths(const lf_network *network, const char *path, lf_error *err)
 {
+    LF_REQUIRE(err, network, path);
     lf_survey *survey;
     LF_TRY(lf_survey_create(network, NULL, &survey, err));
     paths all = {0};

@@ -62,6 +62,7 @@ static bool put_piece(writer *w, uint32_t root)
 
 lf_status lf_export_swc(const lf_network *network, const char *path, size_t *loops_cut, lf_error *err)
 {
+    LF_REQUIRE(err, network, path);
     LF_TRY(lf_network_check(network, NULL, err));
     writer w = {.rows = calloc(network->vertex_count, sizeof(int)),
                 .passed = calloc(network->edge_count, sizeof(bool))};

@@ -184,7 +184,7 @@ static void put_ascii_stl(const source *from, lf_text *text)
 {
     const lf_surface *surface = from->surface;
     int decimals = decimals_for(surface);
-    lf_text_print(text, "solid wall SPACE=%s\n", frame_names[from->frame]);
+    lf_text_put(text, "solid wall\n");
     room_for(text, 180 * surface->triangle_count);
     for (size_t t = 0; t < surface->triangle_count; t++) {
         if (t && starts_face(from, t))
@@ -194,7 +194,8 @@ static void put_ascii_stl(const source *from, lf_text *text)
             put_vector(text, k ? "vertex" : "outer loop\nvertex", point_of(from, surface->triangles[t][k]), decimals);
         lf_text_put(text, "endloop\nendfacet\n");
     }
-    lf_text_put(text, "endsolid\n");
+    /* 3D Slicer looks for the tag among the solids' names, and OpenFOAM names each patch after the whole of one. */
+    lf_text_print(text, "endsolid\nsolid SPACE=%s\nendsolid\n", frame_names[from->frame]);
 }
 
 static lf_status write_vtp(const source *from, const char *path, lf_error *err)
@@ -240,6 +241,7 @@ lf_status lf_surface_write(const lf_surface *surface, lf_surface_format format, 
                                                                  [LF_SURFACE_PLY] = put_ply,
                                                                  [LF_SURFACE_OBJ] = put_obj,
                                                                  [LF_SURFACE_ASCII_STL] = put_ascii_stl};
+    LF_REQUIRE(err, surface, path);
     if ((unsigned)format > LF_SURFACE_ASCII_STL || (unsigned)frame > LF_SURFACE_LPS)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "%s: there is no such surface format or frame", path);
     source from = {surface, frame, malloc(surface->vertex_count * sizeof *from.points),

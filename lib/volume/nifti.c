@@ -2,6 +2,7 @@
  * skips the gzip checksum and reports failures on stderr. */
 #include "lib/base/array.h"
 #include "lib/base/error.h"
+#include "lib/base/shear.h"
 #include "lib/volume/formats.h"
 
 #include <nifti2_io.h>
@@ -72,15 +73,6 @@ static lf_status convert_header(raw_header *raw, size_t filled, lf_header *heade
     return LF_OK;
 }
 
-static bool is_sheared(const nifti_dmat44 *matrix)
-{
-    lf_affine map = lf_affine_from_rows(matrix->m);
-    for (int k = 0; k < 3; k++)
-        if (!(fabs(lf_dot(lf_unit(map.column[k]), lf_unit(map.column[(k + 1) % 3]))) < 1e-3))
-            return true;
-    return false;
-}
-
 /* Whether the two transforms put some corner of the volume over half a voxel apart. */
 static bool transforms_disagree(const nifti_image *image)
 {
@@ -112,7 +104,7 @@ static bool prefers_sform(const nifti_image *image)
     if (image->sform_code <= 0)
         return false;
     return !transforms_disagree(image) ||
-           (image->sform_code == NIFTI_XFORM_SCANNER_ANAT && !is_sheared(&image->sto_xyz));
+           (image->sform_code == NIFTI_XFORM_SCANNER_ANAT && !lf_is_sheared(image->sto_xyz.m));
 }
 
 static lf_status take_geometry(const nifti_image *image, lf_transform wanted, lf_header *header, lf_error *err)
@@ -205,7 +197,7 @@ static nifti_1_header make_header(const lf_volume_layout *layout)
                          .nifti_type = NIFTI_FTYPE_NIFTI1_1,
                          .iname_offset = sizeof(nifti_1_header) + 4};
     memcpy(image.sto_xyz.m, layout->to_world, sizeof layout->to_world);
-    image.qform_code = is_sheared(&image.sto_xyz) ? NIFTI_XFORM_UNKNOWN : NIFTI_XFORM_SCANNER_ANAT;
+    image.qform_code = lf_is_sheared(layout->to_world) ? NIFTI_XFORM_UNKNOWN : NIFTI_XFORM_SCANNER_ANAT;
     nifti_dmat44_to_quatern(image.sto_xyz, &image.quatern_b, &image.quatern_c, &image.quatern_d, &image.qoffset_x,
                             &image.qoffset_y, &image.qoffset_z, &image.dx, &image.dy, &image.dz, &image.qfac);
     nifti_1_header raw;

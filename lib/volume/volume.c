@@ -71,27 +71,27 @@ lf_status lf_volume_wrap(const lf_volume_layout *layout, const void *voxels, lf_
 
 const lf_volume_layout *lf_volume_get_layout(const lf_volume *volume)
 {
-    return &volume->layout;
+    return volume ? &volume->layout : NULL;
 }
 
 const void *lf_volume_get_voxels(const lf_volume *volume)
 {
-    return volume->voxels;
+    return volume ? volume->voxels : NULL;
 }
 
 const char *lf_volume_get_format(const lf_volume *volume)
 {
-    return volume->format;
+    return volume ? volume->format : "";
 }
 
 int64_t lf_volume_get_frames(const lf_volume *volume)
 {
-    return volume->frames;
+    return volume ? volume->frames : 0;
 }
 
 const char *lf_volume_get_warning(const lf_volume *volume)
 {
-    return volume->warning;
+    return volume ? volume->warning : "";
 }
 
 void lf_volume_free(lf_volume *volume)
@@ -117,7 +117,7 @@ void lf_volume_convert(const lf_volume *volume, int64_t first, int count, double
     }
 }
 
-void lf_volume_find_range(const lf_volume *volume, double *least, double *greatest)
+static void find_range(const lf_volume *volume, double *least, double *greatest)
 {
     const lf_volume_layout *layout = &volume->layout;
     double low = INFINITY, high = -INFINITY;
@@ -136,6 +136,17 @@ void lf_volume_find_range(const lf_volume *volume, double *least, double *greate
     }
     *least = low > high ? NAN : layout->slope * (layout->slope < 0 ? high : low) + layout->intercept;
     *greatest = low > high ? NAN : layout->slope * (layout->slope < 0 ? low : high) + layout->intercept;
+}
+
+void lf_volume_find_range(const lf_volume *volume, double *least, double *greatest)
+{
+    double low = NAN, high = NAN;
+    if (volume)
+        find_range(volume, &low, &high);
+    if (least)
+        *least = low;
+    if (greatest)
+        *greatest = high;
 }
 
 static inline double interpolate_at(const lf_volume *volume, lf_vec index, double zero, double gain)

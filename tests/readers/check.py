@@ -14,7 +14,9 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -111,7 +113,10 @@ def paths(case: Case) -> None:
     split = run_vmtk(vmtkbranchextractor.vmtkBranchExtractor(), data)
     groups, blanked = (values_of(split.GetCellData(), name) for name in ("GroupIds", "Blanking"))
     assert len(set(groups[blanked == 0])) == {"small-tree": 7, "loop": 3, "curve": 1}[case.kind]
-    assert case.kind != "small-tree" or len(set(groups[blanked == 1])) == 3
+    # VMTK may give each arm of a wide fork a blanked group of its own, even on the true centreline.
+    lines = values_of(split.GetCellData(), "CenterlineIds")
+    steps = {step for line in set(lines) for step in pairwise(groups[(lines == line) & (blanked == 0)])}
+    assert case.kind != "small-tree" or list(Counter(parent for parent, _ in steps).values()) == [2, 2, 2]
     measured = run_vmtk(vmtkcenterlinegeometry.vmtkCenterlineGeometry(), data)
     lengths = {branch["id"]: branch["length"] for branch in case.network["branches"]}
     ids = np.split(values_of(data.GetPointData(), "BranchId"), vtk_to_numpy(data.GetLines().GetOffsetsArray())[1:-1])
@@ -162,7 +167,11 @@ def surfaces(case: Case) -> None:
         reader.SetFileName(str(path))
         reader.Update()
         meshes.append(reader.GetOutput())
-    for mesh in meshes:
+    solids = vtk.vtkSTLReader()
+    solids.SetFileName(str(case.export(".ascii.stl")))
+    solids.Update()
+    assert solids.GetHeader().startswith("wall\n") and "SPACE=RAS" in solids.GetHeader()
+    for mesh in [*meshes, solids.GetOutput()]:
         faults = vtk.vtkFeatureEdges()
         faults.SetInputData(mesh)
         faults.FeatureEdgesOff()

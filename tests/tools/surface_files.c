@@ -79,7 +79,9 @@ static void check_stl(const lf_surface *surface, lf_surface_frame frame)
         }
         CU_ASSERT(facet[48] == entity_of(surface, t));
     }
-    CU_ASSERT_STRING_EQUAL(at, "\nendloop\nendfacet\nendsolid\n");
+    CU_ASSERT(lf_starts_with(text, "solid wall\nfacet"));
+    CU_ASSERT_STRING_EQUAL(at, frame == LF_SURFACE_LPS ? "\nendloop\nendfacet\nendsolid\nsolid SPACE=LPS\nendsolid\n"
+                                                       : "\nendloop\nendfacet\nendsolid\nsolid SPACE=RAS\nendsolid\n");
     free(bytes.data);
     free(text.data);
 }

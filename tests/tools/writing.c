@@ -93,6 +93,25 @@ static void a_formula_after_blanks_stays_text(void)
     CONTAINS(read_text("n.csv"), "\"'\u00a0 @a\"");
 }
 
-SUITE(writing, TEST(no_file_that_was_read_is_replaced), TEST(a_replaced_file_keeps_its_permissions_and_links),
-      TEST(an_interrupted_write_leaves_nothing), TEST(the_network_is_written_first_and_every_output_is_tried),
-      TEST(what_cannot_be_printed_is_a_failure), TEST(a_formula_after_blanks_stays_text));
+static void a_sheared_mask_is_better_as_nrrd(void)
+{
+    lf_phantom phantom = make_phantom("curve", 1);
+    lf_volume_layout layout = *lf_volume_get_layout(phantom.volume);
+    lf_volume *sheared;
+    layout.to_world[1][2] += 0.01 * layout.to_world[2][2];
+    MUST(lf_volume_wrap(&layout, lf_volume_get_voxels(phantom.volume), &sheared, &err));
+    MUST(lf_volume_write(sheared, "sheared.nii", &err));
+    MUST(lf_volume_write(phantom.volume, "plain.nii", &err));
+    MUST(lf_network_write(phantom.truth, "truth.json", &err));
+    RUNS("lumenfit export truth.json -v sheared.nii -o m.binary.nii.gz", 0, "write the mask as NRRD");
+    RUNS("lumenfit export truth.json -v sheared.nii -o m.nrrd && lumenfit export truth.json -v plain.nii -o m.nii", 0,
+         "");
+    CU_ASSERT_STRING_EQUAL(read_text("output"), "");
+    lf_volume_free(sheared);
+    lf_phantom_free(&phantom);
+}
+
+SUITE(writing, TEST(a_sheared_mask_is_better_as_nrrd), TEST(no_file_that_was_read_is_replaced),
+      TEST(a_replaced_file_keeps_its_permissions_and_links), TEST(an_interrupted_write_leaves_nothing),
+      TEST(the_network_is_written_first_and_every_output_is_tried), TEST(what_cannot_be_printed_is_a_failure),
+      TEST(a_formula_after_blanks_stays_text));

@@ -3,7 +3,7 @@
 #include "tools/common/inputs.h"
 
 #include "lib/base/roles.h"
-#include "lib/base/vec.h"
+#include "lib/base/shear.h"
 
 #include <limits.h>
 #include <string.h>
@@ -14,18 +14,17 @@ static void print_grid(const lf_volume_layout *layout)
 {
     lf_affine map = lf_affine_from_rows(layout->to_world);
     char letters[4] = "";
-    double turn = 0, shear = 0;
+    double turn = 0;
     for (int k = 0; k < 3; k++) {
         lf_vec axis = lf_unit(map.column[k]);
         int main = fabs(axis.x) >= lf_max(fabs(axis.y), fabs(axis.z)) ? 0 : fabs(axis.y) >= fabs(axis.z) ? 1 : 2;
         letters[k] = (axis.v[main] > 0 ? "RAS" : "LPI")[main];
         turn = lf_max(turn, acos(lf_min(fabs(axis.v[main]), 1)) * 180 / LF_PI);
-        shear = lf_max(shear, fabs(lf_dot(axis, lf_unit(map.column[(k + 1) % 3]))));
     }
     printf("spacing  %.6g x %.6g x %.6g mm\naxes     towards %s", lf_length(map.column[0]), lf_length(map.column[1]),
            lf_length(map.column[2]), letters);
     if (turn >= 0.05)
-        printf(", oblique by %.1f degrees%s", turn, shear > 1e-3 ? ", sheared" : "");
+        printf(", oblique by %.1f degrees%s", turn, lf_is_sheared(layout->to_world) ? ", sheared" : "");
     for (int row = 0; row < 3; row++) {
         printf("\n%-8s", row ? "" : "to RAS");
         for (int k = 0; k < 4; k++)

@@ -1,14 +1,21 @@
 /* Masks as outputs. */
 #include "lib/base/error.h"
+#include "lib/base/file.h"
+#include "lib/base/shear.h"
 #include "tools/output/output.h"
 
 #include <lumenfit/mask.h>
+#include <stdio.h>
 
-static lf_status write_mask(const results *from, lf_mask_kind kind, const char *path, lf_error *err)
+static lf_status write_mask(results *from, lf_mask_kind kind, const char *path, lf_error *err)
 {
     lf_volume *mask;
     LF_TRY(lf_mask_create(from->network, from->volume, kind, from->device, &mask, err));
     lf_status status = lf_volume_write(mask, path, err);
+    if (!lf_has_ending(path, ".nrrd") && lf_is_sheared(lf_volume_get_layout(mask)->to_world))
+        snprintf(from->note, sizeof from->note,
+                 "the scan's grid is sheared, and 3D Slicer and ITK refuse that in NIfTI; for them, write the mask as "
+                 "NRRD (.nrrd)");
     lf_volume_free(mask);
     return status;
 }

@@ -38,7 +38,8 @@ add_executable(lumenfit-view ${sources})
 target_link_libraries(lumenfit-view PRIVATE lumenfit_common PkgConfig::HTTP)
 add_dependencies(lumenfit_command lumenfit-view)
 lumenfit_install_program(lumenfit-view ${CMAKE_INSTALL_BINDIR})
-# The bundle holds these packages' code. NiiVue's own comes without its licence, which docs/viewer.md names.
+# The bundle holds these packages' code. NiiVue's comes without its licence, so that is kept here.
+install(FILES licences/NiiVue DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences/@niivue/niivue RENAME LICENSE)
 file(GLOB licences RELATIVE ${work}/node_modules ${work}/node_modules/*/LICEN* ${work}/node_modules/@*/*/LICEN*)
 list(FILTER licences EXCLUDE REGEX "esbuild|rollup")
 foreach(licence IN LISTS licences)

@@ -98,7 +98,7 @@ def outcome(folder: Path) -> tuple[str, str]:
     """The status in a word, and what lumenfit said."""
     code = int((folder / "status").read_text())
     log = (folder / "log").read_text("utf-8", "replace")
-    message = " ".join(re.sub(r"(?m)^lumenfit: (warning: )?", "", log).split())
+    message = " ".join(re.sub(r"(?m)^lumenfit: (warning: )?|^[CIE]CA  +point .*", "", log).split())
     if code not in (0, 3):
         return "failed", message or f"stopped with status {code}"
     return "warning" if code == 3 else "ok", message
@@ -128,7 +128,7 @@ def branch_rows(scan: Scan, folder: Path) -> list[Row]:
 
 def as_text(cell: str) -> str:
     """Keeps a spreadsheet from taking words for a formula."""
-    return "'" + cell if re.match(r"[=@+-]", cell) and not re.fullmatch(r"[+-][\d.,]+(e[+-]?\d+)?", cell) else cell
+    return "'" + cell if re.match(r"\s*[=@+-]", cell) and not re.fullmatch(r"[+-][\d.,]+(e[+-]?\d+)?", cell) else cell
 
 
 def write_table(scans: dict[str, Scan], results: Path, path: Path) -> None:
