@@ -76,6 +76,9 @@ LF_API lf_status lf_volume_write(const lf_volume *volume, const char *path, lf_e
 LF_API const lf_volume_layout *lf_volume_get_layout(const lf_volume *volume);
 LF_API const void *lf_volume_get_voxels(const lf_volume *volume);
 
+/* The grey value at a place in RAS millimetres, interpolated between the voxels; NaN outside them. */
+LF_API double lf_volume_sample(const lf_volume *volume, const double position[3]);
+
 /* The least and the greatest finite grey value, from a pass over every voxel; NaN if there is none. */
 LF_API void lf_volume_find_range(const lf_volume *volume, double *least, double *greatest);
 

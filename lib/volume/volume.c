@@ -185,6 +185,14 @@ void lf_volume_interpolate(const lf_volume *volume, const lf_vec *indices, int c
         out[i] = interpolate_at(volume, indices[i], zero, gain);
 }
 
+double lf_volume_sample(const lf_volume *volume, const double position[3])
+{
+    if (!volume || !position || !lf_volume_contains(volume, lf_vec_load(position)))
+        return NAN;
+    return interpolate_at(volume, lf_affine_apply(&volume->to_index, lf_vec_load(position)), 0, volume->layout.slope) +
+           volume->layout.intercept;
+}
+
 bool lf_volume_has_index(const lf_volume *volume, lf_vec index)
 {
     for (int k = 0; k < 3; k++)

@@ -3,6 +3,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/error.h"
 #include "tools/common/inputs.h"
+#include "tools/common/too_wide.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -148,7 +149,7 @@ int run_extraction(extraction *job)
     job->results.network = lf_extractor_get_network(job->extractor);
     job->results.volume = job->volume;
     job->results.volume_name = job->operands[0];
-    return EXIT_DONE;
+    return refuse_too_wide(job->results.network, job->volume);
 }
 
 void end_extraction(extraction *job)
