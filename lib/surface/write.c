@@ -237,11 +237,11 @@ static void fill_source(const source *from)
 lf_status lf_surface_write(const lf_surface *surface, lf_surface_format format, lf_surface_frame frame,
                            const char *path, lf_error *err)
 {
+    LF_REQUIRE(err, surface, path);
     static void (*const putters[])(const source *, lf_text *) = {[LF_SURFACE_STL] = put_stl,
                                                                  [LF_SURFACE_PLY] = put_ply,
                                                                  [LF_SURFACE_OBJ] = put_obj,
                                                                  [LF_SURFACE_ASCII_STL] = put_ascii_stl};
-    LF_REQUIRE(err, surface, path);
     if ((unsigned)format > LF_SURFACE_ASCII_STL || (unsigned)frame > LF_SURFACE_LPS)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "%s: there is no such surface format or frame", path);
     source from = {surface, frame, malloc(surface->vertex_count * sizeof *from.points),
