@@ -25,10 +25,20 @@ int lf_find_numbers(const lf_cells *cells, const lf_row *row, int last[3])
     return count;
 }
 
+/* Such as "#DIV/0!", "#N/A", or the "####" of a column that is too narrow. */
+static bool is_spreadsheet_error(const char *cell)
+{
+    const size_t length = strspn(cell, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return length > 2 &&
+           (lf_is_one_of(cell + length, "!|?") || lf_is_one_of(cell, "#N/A|#NV|#N/D") || !cell[strspn(cell, "#")]);
+}
+
 bool lf_is_remark(const lf_cells *cells, const lf_row *row)
 {
     const char *first = lf_cell(cells, row, 0);
     int last[3] = {0};
+    if (first[0] == '#' && is_spreadsheet_error(first))
+        return lf_find_numbers(cells, row, last) < 2;
     if (first[0] == '#')
         return !isdigit((unsigned char)first[1]) || lf_find_numbers(cells, row, last) < 3;
     return strncmp(first, "```", 3) == 0 || (cells->separator == '|' && strstr(lf_cell(cells, row, 1), "---"));

@@ -162,6 +162,8 @@ static void roles_come_from_the_columns(void)
 static void what_is_ambiguous_or_wrong_is_named(void)
 {
     FAILS_WITH(parse("x,y,z\n1,2,3\n\n4,n/a,6\n"), "line 4: \"n/a\" is not a plain number");
+    FAILS_WITH(parse("x,y,z\n#DIV/0!,2,3\n4,5,6\n"), "line 2: \"#DIV/0!\" is not");
+    FAILS_WITH(parse("#####\n#N/A,2,3\n4,5,6\n"), "line 2: a point needs three");
     FAILS_WITH(parse("x;y;z\n(1);2;3\n"), "\"(1)\" is not");
     FAILS_WITH(parse("x\ty\tz\tr\n1\t\t3\t4\n"), "column 2 is missing");
     FAILS_WITH(parse("x;y;z\n1.5;2;1,234\n"), "use one decimal mark");

@@ -51,9 +51,15 @@ def read_rows(text: str) -> list[tuple[int, Row]]:
         for start, (_, names) in enumerate(lines):
             names = [name.lower() if name.lower() in (*REQUIRED, "job", "options") else name for name in names]
             if set(REQUIRED) <= set(names):
-                rows = [(line, cells) for line, cells in lines[start + 1 :] if any(cells)]
+                rows = [(line, cells) for line, cells in lines[start + 1 :] if any(cells) and not is_footer(cells)]
                 return [(line, name_cells(names, cells, line)) for line, cells in rows]
     raise ValueError("no line names the columns id, volume and points")
+
+
+def is_footer(cells: list[str]) -> bool:
+    """A summary or a code fence, which names no file."""
+    words = [cell.lower().rstrip(":") for cell in cells if re.search(r"[^\d\s.,%+-]", cell)]
+    return words in (["total"], ["sum"], ["mean"], ["average"], ["```"])
 
 
 def name_cells(names: list[str], cells: list[str], line: int) -> Row:
