@@ -39,6 +39,7 @@ static void expect_points(const char *sample, double sign)
     CONTAINS(got, wanted);
 }
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): some samples are joined from parts */
 static void tables_read_alike_however_they_were_saved(void)
 {
     static const char *const samples[] = {
@@ -106,6 +107,8 @@ static void a_stated_space_holds(void)
     expect_points("2", -1);
     FAILS_WITH(parse("i,j,k\n1,2,3"), "need their scan");
 }
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static void words_that_may_change_the_meaning_are_not_passed_over(void)
 {

@@ -19,9 +19,21 @@ using gdcm::Tag;
 const char *const DAMAGED = "it is damaged or truncated";
 
 /* The data sets in which a frame's attributes are looked up, the most specific first. */
-struct attributes {
+class attributes
+{
     std::vector<const gdcm::DataSet *> sets;
     std::vector<gdcm::SmartPointer<gdcm::SequenceOfItems>> held;
+
+  public:
+    attributes() = default;
+    explicit attributes(const gdcm::DataSet &set) : sets{&set}
+    {
+    }
+
+    void add(const gdcm::DataSet &set)
+    {
+        sets.push_back(&set);
+    }
 
     void add_groups(const gdcm::SequenceOfItems *groups, size_t item)
     {
@@ -152,7 +164,7 @@ void move_along_normal(lf_dicom_slice &s, double distance)
 /* How many slices a Siemens mosaic has in its one image; 0 if this is no mosaic. */
 unsigned count_tiles(const gdcm::File &file)
 {
-    const attributes top = {{&file.GetDataSet()}, {}};
+    const attributes top(file.GetDataSet());
     return top.has_word(0x00080008, "MOSAIC") ? gdcm::SplitMosaicFilter::GetNumberOfImagesInMosaic(file) : 0;
 }
 
@@ -166,8 +178,8 @@ std::vector<lf_dicom_slice> split_mosaic(const gdcm::File &file, lf_dicom_slice 
     bool inverted = false;
     filter.ComputeMOSAICSliceNormal(normal, inverted);
     const int spare[] = {s.columns - s.columns / side, s.rows - s.rows / side};
-    for (int k = 0; k < 6; k++)
-        s.position[k % 3] += s.axes[k] * s.spacing[k / 3] * spare[k / 3] / 2;
+    for (int k = 0; k < 3; k++)
+        s.position[k] += (s.axes[k] * s.spacing[0] * spare[0] + s.axes[3 + k] * s.spacing[1] * spare[1]) / 2;
     s.columns /= side;
     s.rows /= side;
     s.offset = 0;
@@ -184,7 +196,7 @@ gdcm::SmartPointer<gdcm::SequenceOfItems> sequence_at(const gdcm::DataSet &set, 
 
 std::vector<lf_dicom_slice> list_frames(const gdcm::DataSet &set)
 {
-    const attributes top = {{&set}, {}};
+    const attributes top(set);
     const auto shared = sequence_at(set, 0x52009229), own = sequence_at(set, 0x52009230);
     const std::vector<double> offsets = top.numbers(0x3004000c);
     if (top.whole(0x00280008) > LF_DICOM_MAX_SLICES)
@@ -195,7 +207,7 @@ std::vector<lf_dicom_slice> list_frames(const gdcm::DataSet &set)
         a.add_groups(own, f);
         const bool placed_alone = !a.bytes(0x00200032).empty();
         a.add_groups(shared, 0);
-        a.sets.push_back(&set);
+        a.add(set);
         take_identity(a, slices[f]);
         take_image(a, slices[f]);
         if (!placed_alone && f < offsets.size())
@@ -213,7 +225,7 @@ uint64_t read_header(gdcm::Reader &reader, const char *path)
     reader.SetFileName(path);
     if (reader.ReadUpToTag(pixels, {pixels}))
         return reader.GetStreamCurrentPosition();
-    const attributes meta = {{&reader.GetFile().GetHeader()}, {}};
+    const attributes meta(reader.GetFile().GetHeader());
     const std::string syntax = meta.bytes(0x00020010);
     if (!syntax.empty() && gdcm::TransferSyntax::GetTSType(syntax.c_str()) == gdcm::TransferSyntax::TS_END)
         throw std::runtime_error("GDCM does not know its transfer syntax, " + syntax);
