@@ -16,6 +16,7 @@
 #define REAL(name) (__extension__(__typeof__(&name)) dlsym(RTLD_NEXT, #name))
 
 static const char *source;
+static bool summed; /* the last launch was of the kernel whose sums are read next */
 static float *last_sums;
 
 static bool does(const char *what)
@@ -88,6 +89,9 @@ LF_API cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
                                      const size_t *items, const size_t *group, cl_uint count, const cl_event *after,
                                      cl_event *event)
 {
+    char name[64] = "";
+    clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+    summed = strcmp(name, "sum_lines") == 0;
     if (does("launch"))
         return CL_OUT_OF_RESOURCES;
     if (!does("event"))
@@ -102,7 +106,7 @@ LF_API cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
 LF_API cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                                   void *to, cl_uint count, const cl_event *after, cl_event *event)
 {
-    if (does("line") && size % sizeof(lf_normal) == 0)
+    if (does("line") && summed)
         last_sums = to;
     return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, to, count, after, event);
 }

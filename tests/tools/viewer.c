@@ -200,8 +200,9 @@ static void only_its_own_page_is_answered(void)
         ANSWERS(get(page, welcome[w]), 200, "<!doctype html>");
     CONTAINS(viewer.reply.at, "Content-Security-Policy: default-src 'self'");
     for (int s = 0; s < LF_COUNT(strangers); s++) {
-        CU_ASSERT(get(page, strangers[s]) == 403);
-        CU_ASSERT(send_request(&viewer, "POST", edit, strangers[s], "{\"action\": \"remove\", \"point\": 2}") == 403);
+        const int code = get(page, strangers[s]);
+        CU_ASSERT(code == 403 || (code == 400 && !*strangers[s])); /* libmicrohttpd 1.0 itself demands a Host */
+        CU_ASSERT(send_request(&viewer, "POST", edit, strangers[s], "{\"action\": \"remove\", \"point\": 2}") == code);
     }
     CU_ASSERT(get(edit, welcome[0]) == 404);
     CU_ASSERT(get("/", welcome[0]) == 403 && get("/main.js", welcome[0]) == 403);
@@ -277,7 +278,7 @@ static void a_failure_to_save_is_told_and_tried_again(void)
     lf_phantom tree = prepare("small-tree");
     REQUIRE(mkdir("out", 0700) == 0 && start_viewer(&viewer, SCAN "-o out/n.json") && rmdir("out") == 0);
     CU_ASSERT(edit_at(&viewer, OUTLET, tree.points->points[0].position) == 200);
-    ANSWERS(ask_viewer(&viewer, "saved", "{}"), 500, "out/n.json: cannot write it");
+    ANSWERS(ask_viewer(&viewer, "saved", "{}"), 500, "out/n.json: cannot write in its folder");
     REQUIRE(mkdir("out", 0700) == 0);
     finish(&tree);
     CONTAINS(read_text("out/n.json"), "\"id\": 1");
@@ -286,6 +287,9 @@ static void a_failure_to_save_is_told_and_tried_again(void)
 static void every_output_downloads_and_leaves_no_file(void)
 {
     lf_phantom tree = prepare("small-tree");
+    for (int p = 0; p < 3; p++) /* for the NASCET grades */
+        snprintf(tree.points->points[p].label, LF_LABEL_SIZE, "%cCA", "CIE"[p]);
+    MUST(lf_network_write(tree.points, "points.json", &err));
     REQUIRE(mkdir("tmp", 0700) == 0 && start_viewer_with(&viewer, "TMPDIR=tmp", SCAN "points.json"));
     REQUIRE(ask_viewer(&viewer, "scan", "{}") == 200 && count_of("outputs") > 0);
     json_t *outputs = json_incref(json_object_get(viewer.head, "outputs"));
