@@ -37,7 +37,9 @@ static void join_edges(lf_network *network, uint32_t *numbers)
 
 bool lf_drop_repeated_vertices(lf_network *network)
 {
-    uint32_t *numbers = calloc(network->vertex_count + 1, sizeof *numbers), count = 0;
+    if (!network->edge_count)
+        return true;
+    uint32_t *numbers = calloc(network->vertex_count, sizeof *numbers), count = 0;
     if (!numbers)
         return false;
     join_edges(network, numbers);

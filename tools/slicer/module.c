@@ -35,7 +35,8 @@ static int check_paths(const extraction *job, const char *result_path)
         if (outputs[k].path && check_writable(outputs[k].path))
             return EXIT_FAILED;
     }
-    return (result_path && check_writable(result_path)) || protect_sources(job->volume) || protect_sources(job->mask_volume);
+    return (result_path && check_writable(result_path)) || protect_sources(job->volume) ||
+           protect_sources(job->mask_volume);
 }
 
 static int write_nodes(results *from)
