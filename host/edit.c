@@ -92,6 +92,7 @@ static bool take_graph(const lf_extractor *x, const lf_network *network, const l
 
 lf_status lf_extractor_load(lf_extractor *extractor, const lf_network *network, lf_error *err)
 {
+    LF_REQUIRE(err, extractor, network);
     lf_sketch wanted = {0};
     lf_state loaded = {0};
     lf_status status = take_sketch(extractor, network, &wanted, err);
@@ -110,6 +111,7 @@ lf_status lf_extractor_load(lf_extractor *extractor, const lf_network *network, 
 lf_status lf_extractor_add_point(lf_extractor *extractor, const double position[3], lf_role role, const char *label,
                                  uint32_t *id, lf_error *err)
 {
+    LF_REQUIRE(err, extractor, position);
     lf_sketch *wanted = &extractor->wanted;
     LF_TRY(lf_sketch_add(wanted, position, role, label, err));
     lf_status status =
@@ -133,6 +135,7 @@ static lf_status find_point(lf_extractor *x, uint32_t id, lf_point **out, lf_err
 
 lf_status lf_extractor_move_point(lf_extractor *extractor, uint32_t id, const double position[3], lf_error *err)
 {
+    LF_REQUIRE(err, extractor, position);
     lf_point *point;
     LF_TRY(find_point(extractor, id, &point, err));
     lf_point moved = *point;
@@ -146,6 +149,7 @@ lf_status lf_extractor_move_point(lf_extractor *extractor, uint32_t id, const do
 /* A scratch point puts the label through the checks that every label passes. */
 lf_status lf_extractor_set_label(lf_extractor *extractor, uint32_t id, const char *label, lf_error *err)
 {
+    LF_REQUIRE(err, extractor);
     lf_point *point;
     LF_TRY(find_point(extractor, id, &point, err));
     lf_sketch scratch = {0};
@@ -166,6 +170,7 @@ static void drop_connection(lf_sketch *sketch, int index)
 
 lf_status lf_extractor_remove_point(lf_extractor *extractor, uint32_t id, lf_error *err)
 {
+    LF_REQUIRE(err, extractor);
     lf_sketch *wanted = &extractor->wanted;
     lf_point *point;
     LF_TRY(find_point(extractor, id, &point, err));
@@ -199,6 +204,7 @@ static lf_status keep_joined(lf_extractor *x, uint32_t id, lf_error *err)
 
 lf_status lf_extractor_connect(lf_extractor *extractor, uint32_t from, uint32_t to, lf_error *err)
 {
+    LF_REQUIRE(err, extractor);
     int before = extractor->wanted.connections.count;
     lf_status status = keep_joined(extractor, from, err);
     if (status == LF_OK)
@@ -214,6 +220,7 @@ lf_status lf_extractor_connect(lf_extractor *extractor, uint32_t from, uint32_t 
 
 lf_status lf_extractor_disconnect(lf_extractor *extractor, uint32_t from, uint32_t to, lf_error *err)
 {
+    LF_REQUIRE(err, extractor);
     int index = lf_sketch_find_connection(&extractor->wanted, from, to);
     if (index < 0)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "points %u and %u are not connected", from, to);
@@ -224,6 +231,7 @@ lf_status lf_extractor_disconnect(lf_extractor *extractor, uint32_t from, uint32
 
 lf_status lf_extractor_get_points(const lf_extractor *extractor, lf_network **out, lf_error *err)
 {
+    LF_REQUIRE(err, extractor, out);
     lf_network *points = lf_network_create(&extractor->wanted);
     if (!points)
         return LF_NO_MEMORY(err);

@@ -36,6 +36,7 @@ static lf_status check_options(const lf_options *options, lf_error *err)
 lf_status lf_extractor_create(const lf_volume *volume, lf_device *device, const lf_options *options, lf_extractor **out,
                               lf_error *err)
 {
+    LF_REQUIRE(err, volume, device, out);
     lf_options chosen = options ? *options : lf_options_defaults();
     if (!volume || !device)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "an extractor needs a volume and a device");
@@ -85,12 +86,12 @@ void lf_extractor_free(lf_extractor *extractor)
 
 const lf_network *lf_extractor_get_network(const lf_extractor *extractor)
 {
-    return extractor->network;
+    return extractor ? extractor->network : NULL;
 }
 
 const lf_profile *lf_extractor_get_profile(const lf_extractor *extractor)
 {
-    return &extractor->job.profile;
+    return extractor ? &extractor->job.profile : NULL;
 }
 
 /* ---- Learning the scan ---- */
@@ -365,6 +366,7 @@ static lf_status update(lf_extractor *x, const lf_grow_options *growth, lf_error
 
 lf_status lf_extractor_update(lf_extractor *extractor, lf_error *err)
 {
+    LF_REQUIRE(err, extractor);
     LF_TRY(lf_remember_too_few(extractor, err));
     if (extractor->wanted.points.count < 2)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "there is %s; at least two are needed, an inlet and an outlet",
@@ -379,6 +381,7 @@ lf_grow_options lf_grow_defaults(void)
 
 lf_status lf_extractor_grow(lf_extractor *extractor, const lf_grow_options *options, lf_error *err)
 {
+    LF_REQUIRE(err, extractor);
     lf_grow_options chosen = options ? *options : lf_grow_defaults();
     if (!(chosen.min_radius >= 0 && chosen.reach >= 0))
         return LF_FAIL(err, LF_ERR_ARGUMENT, "the least radius, %g, and the reach, %g, must be 0 or more",

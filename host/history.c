@@ -51,6 +51,7 @@ lf_status lf_go_to(lf_extractor *x, lf_state *state, lf_error *err)
 
 lf_status lf_extractor_undo(lf_extractor *extractor, lf_error *err)
 {
+    LF_REQUIRE(err, extractor);
     lf_extractor *x = extractor;
     LF_TRY(lf_remember_too_few(x, err));
     if (x->edited)
@@ -65,6 +66,7 @@ lf_status lf_extractor_undo(lf_extractor *extractor, lf_error *err)
 
 lf_status lf_extractor_redo(lf_extractor *extractor, lf_error *err)
 {
+    LF_REQUIRE(err, extractor);
     lf_extractor *x = extractor;
     if (x->redo_count == 0)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "there is nothing to redo");

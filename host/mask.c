@@ -334,8 +334,9 @@ lf_status lf_voxelise(const lf_network *network, const lf_survey *survey, const 
 lf_status lf_mask_create_with(const lf_network *network, const lf_survey *survey, const lf_volume *scan,
                               lf_mask_kind kind, lf_device *device, lf_volume **out, lf_error *err)
 {
-    if (!scan || !device || (unsigned)kind > LF_MASK_LABELS)
-        return LF_FAIL(err, LF_ERR_ARGUMENT, "a mask needs a scan, a device and one of the three kinds");
+    LF_REQUIRE(err, network, scan, device, out);
+    if ((unsigned)kind > LF_MASK_LABELS)
+        return LF_FAIL(err, LF_ERR_ARGUMENT, "there is no such kind of mask");
     LF_TRY(lf_network_check(network, scan, err));
     return lf_voxelise(network, survey, scan, kind, device, out, err);
 }
@@ -343,5 +344,6 @@ lf_status lf_mask_create_with(const lf_network *network, const lf_survey *survey
 lf_status lf_mask_create(const lf_network *network, const lf_volume *scan, lf_mask_kind kind, lf_device *device,
                          lf_volume **out, lf_error *err)
 {
+    LF_REQUIRE(err, network, scan, device, out);
     return lf_mask_create_with(network, NULL, scan, kind, device, out, err);
 }

@@ -35,8 +35,9 @@ typedef struct {
 
 typedef struct lf_volume lf_volume;
 
-/* Reads NIfTI-1 or NIfTI-2 (one file or a pair, gzipped or not), NRRD or MetaImage, told apart by content. A folder of
- * DICOM files, or one that holds a whole volume, is converted by running the program dcm2niix, found on the PATH. */
+/* Reads NIfTI-1 or NIfTI-2 (one file or a pair, gzipped or not), NRRD or MetaImage, told apart by content; or a folder
+ * of DICOM files, or one that holds a whole volume. DICOM is parsed in child processes, by a program that is installed
+ * beside the library. */
 LF_API lf_status lf_volume_read(const char *path, lf_volume **out, lf_error *err);
 
 typedef enum {
@@ -75,11 +76,17 @@ LF_API lf_status lf_volume_write(const lf_volume *volume, const char *path, lf_e
 LF_API const lf_volume_layout *lf_volume_get_layout(const lf_volume *volume);
 LF_API const void *lf_volume_get_voxels(const lf_volume *volume);
 
+/* The grey value at a place in RAS millimetres, interpolated between the voxels; NaN outside them. */
+LF_API double lf_volume_sample(const lf_volume *volume, const double position[3]);
+
 /* The least and the greatest finite grey value, from a pass over every voxel; NaN if there is none. */
 LF_API void lf_volume_find_range(const lf_volume *volume, double *least, double *greatest);
 
 /* The format that it was read from, such as "NRRD", or "". */
 LF_API const char *lf_volume_get_format(const lf_volume *volume);
+
+/* Whether `path` leads to a file that was read for it: a header, its data, or any DICOM file in its folder. */
+LF_API bool lf_volume_was_read_from(const lf_volume *volume, const char *path);
 
 /* How many frames its file has: more than 1 for a 4-D series. */
 LF_API int64_t lf_volume_get_frames(const lf_volume *volume);

@@ -125,6 +125,7 @@ static lf_status make_network(lf_graph *graph, lf_network **out, lf_error *err)
 
 lf_status lf_centreline_read(const char *path, lf_space space, lf_network **out, lf_error *err)
 {
+    LF_REQUIRE(err, path, out);
     if (space == LF_SPACE_VOXEL)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "%s: a centreline must be in millimetres, LPS or RAS", path);
     lf_file file = {0};

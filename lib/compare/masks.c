@@ -148,6 +148,7 @@ static lf_status score(shape shapes[2], lf_mask_score *out, lf_error *err)
 
 lf_status lf_compare_masks(const lf_volume *result, const lf_volume *reference, lf_mask_score *out, lf_error *err)
 {
+    LF_REQUIRE(err, result, reference, out);
     shape shapes[2] = {{.volume = result}, {.volume = reference}};
     lf_status status = lf_parallel(2, take_shape, shapes) ? score(shapes, out, err) : LF_NO_MEMORY(err);
     for (int s = 0; s < 2; s++) {

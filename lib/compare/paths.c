@@ -200,6 +200,7 @@ static lf_status pair_up(pairing *p, lf_error *err)
 
 lf_status lf_compare_paths(const lf_network *result, const lf_network *reference, lf_comparison **out, lf_error *err)
 {
+    LF_REQUIRE(err, result, reference, out);
     pairing p = {result, reference, .comparison = calloc(1, sizeof *p.comparison)};
     lf_status status = p.comparison ? pair_up(&p, err) : LF_NO_MEMORY(err);
     if (status == LF_OK)

@@ -44,6 +44,7 @@ static bool is_centred(const lf_volume *volume, const lf_pilot *pilots, int coun
 
 lf_status lf_network_check(const lf_network *network, const lf_volume *volume, lf_error *err)
 {
+    LF_REQUIRE(err, network);
     if (!network->edge_count)
         return LF_FAIL(err, LF_ERR_ARGUMENT,
                        "these are points without radii, not a fitted network; extract one from them first");

@@ -233,6 +233,7 @@ bool lf_course_find_narrowings(const lf_optics *optics, lf_course *course)
 
 lf_status lf_course_set_reference(lf_course *course, double from, double to, lf_error *err)
 {
+    LF_REQUIRE(err, course);
     double width = 0, area = 0, count = 0, slack = course->length / (double)(course->station_count - 1) / 2;
     size_t least = 0, middle = 0;
     for (size_t i = 0; i < course->station_count; i++) {

@@ -42,6 +42,7 @@ static bool fill_slice(void *context, int number)
 lf_status lf_course_straighten(const lf_course *course, const lf_volume *volume, double half_width, lf_volume **out,
                                lf_error *err)
 {
+    LF_REQUIRE(err, course, volume, out);
     double spacing = lf_finest_spacing(volume);
     if (!(half_width >= 0 && half_width <= MAX_HALF * spacing))
         return LF_FAIL(err, LF_ERR_ARGUMENT, "the half width is %g mm, and must be from 0 to %g mm (%d voxels)",

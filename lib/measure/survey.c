@@ -49,6 +49,7 @@ static lf_status create_course(const lf_network *network, const lf_volume *volum
 lf_status lf_course_of_branch(const lf_network *network, const lf_volume *volume, uint32_t branch, lf_course **out,
                               lf_error *err)
 {
+    LF_REQUIRE(err, network, out);
     LF_TRY(lf_network_check(network, volume, err));
     for (size_t b = 0; b < network->branch_count; b++)
         if (network->branches[b].id == branch)
@@ -59,6 +60,7 @@ lf_status lf_course_of_branch(const lf_network *network, const lf_volume *volume
 lf_status lf_course_between(const lf_network *network, const lf_volume *volume, uint32_t from, uint32_t to,
                             lf_course **out, lf_error *err)
 {
+    LF_REQUIRE(err, network, out);
     LF_TRY(lf_network_check(network, volume, err));
     return create_course(network, volume, NULL, from, to, out, err);
 }
@@ -121,6 +123,7 @@ static bool measure_angles(surveyor *s)
 
 lf_status lf_survey_create(const lf_network *network, const lf_volume *volume, lf_survey **out, lf_error *err)
 {
+    LF_REQUIRE(err, network, out);
     LF_TRY(lf_network_check(network, volume, err));
     surveyor s = {.optics = lf_optics_learn(network, volume), .survey = calloc(1, sizeof *s.survey)};
     bool ok = lf_map_create(network, &s.map) && s.survey &&

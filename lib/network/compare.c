@@ -53,6 +53,7 @@ static int count_ends(const lf_graph *graph)
 
 lf_status lf_network_compare(const lf_network *found, const lf_network *truth, lf_score *out, lf_error *err)
 {
+    LF_REQUIRE(err, found, truth, out);
     if (!found->edge_count || !truth->edge_count)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "only fitted networks, which have radii, can be compared");
     lf_graph a = {0}, b = {0};

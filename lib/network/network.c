@@ -35,7 +35,7 @@ lf_point *lf_sketch_find(const lf_sketch *sketch, uint32_t id)
 
 const lf_point *lf_network_find_point(const lf_network *network, uint32_t id)
 {
-    return find_point(network->points, network->point_count, id);
+    return network ? find_point(network->points, network->point_count, id) : NULL;
 }
 
 int lf_sketch_find_connection(const lf_sketch *sketch, uint32_t from, uint32_t to)

@@ -118,6 +118,7 @@ static bool put_network(FILE *text, const lf_network *network)
 
 lf_status lf_network_write(const lf_network *network, const char *path, lf_error *err)
 {
+    LF_REQUIRE(err, network, path);
     char *data = NULL;
     size_t size = 0;
     FILE *text = open_memstream(&data, &size);

@@ -204,6 +204,7 @@ static lf_status build(lf_scene *scene, const lf_phantom_recipe *recipe, lf_phan
 
 lf_status lf_phantom_create(const char *kind, const lf_phantom_options *options, lf_phantom *out, lf_error *err)
 {
+    LF_REQUIRE(err, kind, out);
     const lf_phantom_recipe *recipe = lf_phantom_recipes;
     while (strcasecmp(recipe->name, kind) != 0)
         if (++recipe == lf_phantom_recipes + lf_phantom_recipe_count)
@@ -223,6 +224,8 @@ lf_status lf_phantom_create(const char *kind, const lf_phantom_options *options,
 
 void lf_phantom_free(lf_phantom *phantom)
 {
+    if (!phantom)
+        return;
     lf_volume_free(phantom->volume);
     lf_network_free(phantom->points);
     lf_network_free(phantom->truth);

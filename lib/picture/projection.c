@@ -116,12 +116,14 @@ static lf_status create(const lf_network *network, const lf_volume *volume, bool
 lf_status lf_projections_create(const lf_network *network, const lf_volume *volume, int width, int height,
                                 lf_projections **out, lf_error *err)
 {
+    LF_REQUIRE(err, network, volume, out);
     return create(network, volume, false, width, height, out, err);
 }
 
 lf_status lf_projections_create_whole(const lf_network *network, const lf_volume *volume, int width, int height,
                                       lf_projections **out, lf_error *err)
 {
+    LF_REQUIRE(err, network, volume, out);
     return create(network, volume, true, width, height, out, err);
 }
 

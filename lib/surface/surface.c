@@ -217,6 +217,7 @@ static lf_status check_options(const lf_surface_options *options, lf_error *err)
 lf_status lf_surface_create(const lf_network *network, const lf_survey *survey, const lf_surface_options *options,
                             lf_surface **out, lf_error *err)
 {
+    LF_REQUIRE(err, network, out);
     lf_surface_options chosen = options ? *options : lf_surface_defaults();
     LF_TRY(check_options(&chosen, err));
     lf_survey *own = NULL;

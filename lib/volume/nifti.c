@@ -2,6 +2,7 @@
  * skips the gzip checksum and reports failures on stderr. */
 #include "lib/base/array.h"
 #include "lib/base/error.h"
+#include "lib/base/shear.h"
 #include "lib/volume/formats.h"
 
 #include <nifti2_io.h>
@@ -72,15 +73,6 @@ static lf_status convert_header(raw_header *raw, size_t filled, lf_header *heade
     return LF_OK;
 }
 
-static bool is_sheared(const nifti_dmat44 *matrix)
-{
-    lf_affine map = lf_affine_from_rows(matrix->m);
-    for (int k = 0; k < 3; k++)
-        if (!(fabs(lf_dot(lf_unit(map.column[k]), lf_unit(map.column[(k + 1) % 3]))) < 1e-3))
-            return true;
-    return false;
-}
-
 /* Whether the two transforms put some corner of the volume over half a voxel apart. */
 static bool transforms_disagree(const nifti_image *image)
 {
@@ -96,13 +88,23 @@ static bool transforms_disagree(const nifti_image *image)
     return false;
 }
 
+/* Whether pixdim would move the far side of the volume by over half a voxel. */
+static bool scale_differs(const nifti_image *image)
+{
+    const lf_affine s = lf_affine_from_rows(image->sto_xyz.m);
+    for (int k = 0; k < 3; k++)
+        if (fabs(fabs(image->pixdim[k + 1]) / lf_length(s.column[k]) - 1) * (double)image->dim[k + 1] > 0.5)
+            return true;
+    return false;
+}
+
 /* ITK's rule, since clicks come from 3D Slicer, which reads through ITK. */
 static bool prefers_sform(const nifti_image *image)
 {
     if (image->sform_code <= 0)
         return false;
     return !transforms_disagree(image) ||
-           (image->sform_code == NIFTI_XFORM_SCANNER_ANAT && !is_sheared(&image->sto_xyz));
+           (image->sform_code == NIFTI_XFORM_SCANNER_ANAT && !lf_is_sheared(image->sto_xyz.m));
 }
 
 static lf_status take_geometry(const nifti_image *image, lf_transform wanted, lf_header *header, lf_error *err)
@@ -113,9 +115,13 @@ static lf_status take_geometry(const nifti_image *image, lf_transform wanted, lf
     if (code <= 0 && wanted != LF_TRANSFORM_AUTO)
         return LF_FAIL(err, LF_ERR_ARGUMENT, "it has no %s", name);
     if (code <= 0)
-        lf_warn_unoriented(header);
+        lf_warn_unoriented(header->warning);
     if (transforms_disagree(image) && wanted == LF_TRANSFORM_AUTO)
         lf_warn(header->warning, "its qform and sform disagree; the %s (code %d) is used, as in 3D Slicer", name, code);
+    if (sform && wanted == LF_TRANSFORM_AUTO && scale_differs(image))
+        lf_warn(
+            header->warning,
+            "its sform and its pixdim give different voxel sizes; the sform's is used, where 3D Slicer takes pixdim's");
     double unit = image->xyz_units == NIFTI_UNITS_METER ? 1000 : image->xyz_units == NIFTI_UNITS_MICRON ? 0.001 : 1;
     double across = code > 0 ? unit : -unit;
     memcpy(header->layout.to_world, sform ? image->sto_xyz.m : image->qto_xyz.m, sizeof header->layout.to_world);
@@ -191,7 +197,7 @@ static nifti_1_header make_header(const lf_volume_layout *layout)
                          .nifti_type = NIFTI_FTYPE_NIFTI1_1,
                          .iname_offset = sizeof(nifti_1_header) + 4};
     memcpy(image.sto_xyz.m, layout->to_world, sizeof layout->to_world);
-    image.qform_code = is_sheared(&image.sto_xyz) ? NIFTI_XFORM_UNKNOWN : NIFTI_XFORM_SCANNER_ANAT;
+    image.qform_code = lf_is_sheared(layout->to_world) ? NIFTI_XFORM_UNKNOWN : NIFTI_XFORM_SCANNER_ANAT;
     nifti_dmat44_to_quatern(image.sto_xyz, &image.quatern_b, &image.quatern_c, &image.quatern_d, &image.qoffset_x,
                             &image.qoffset_y, &image.qoffset_z, &image.dx, &image.dy, &image.dz, &image.qfac);
     nifti_1_header raw;

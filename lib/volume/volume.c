@@ -50,8 +50,7 @@ lf_status lf_volume_check_layout(const lf_volume_layout *layout, lf_error *err)
 
 lf_status lf_volume_wrap(const lf_volume_layout *layout, const void *voxels, lf_volume **out, lf_error *err)
 {
-    if (!voxels)
-        return LF_FAIL(err, LF_ERR_ARGUMENT, "a volume needs voxels");
+    LF_REQUIRE(err, layout, voxels, out);
     LF_TRY(lf_volume_check_layout(layout, err));
     lf_volume *volume = calloc(1, sizeof *volume);
     if (!volume)
@@ -72,33 +71,35 @@ lf_status lf_volume_wrap(const lf_volume_layout *layout, const void *voxels, lf_
 
 const lf_volume_layout *lf_volume_get_layout(const lf_volume *volume)
 {
-    return &volume->layout;
+    return volume ? &volume->layout : NULL;
 }
 
 const void *lf_volume_get_voxels(const lf_volume *volume)
 {
-    return volume->voxels;
+    return volume ? volume->voxels : NULL;
 }
 
 const char *lf_volume_get_format(const lf_volume *volume)
 {
-    return volume->format;
+    return volume ? volume->format : "";
 }
 
 int64_t lf_volume_get_frames(const lf_volume *volume)
 {
-    return volume->frames;
+    return volume ? volume->frames : 0;
 }
 
 const char *lf_volume_get_warning(const lf_volume *volume)
 {
-    return volume->warning;
+    return volume ? volume->warning : "";
 }
 
 void lf_volume_free(lf_volume *volume)
 {
-    if (volume)
-        free(volume->owned);
+    if (!volume)
+        return;
+    free(volume->owned);
+    free(volume->sources.at);
     free(volume);
 }
 
@@ -116,7 +117,7 @@ void lf_volume_convert(const lf_volume *volume, int64_t first, int count, double
     }
 }
 
-void lf_volume_find_range(const lf_volume *volume, double *least, double *greatest)
+static void find_range(const lf_volume *volume, double *least, double *greatest)
 {
     const lf_volume_layout *layout = &volume->layout;
     double low = INFINITY, high = -INFINITY;
@@ -135,6 +136,17 @@ void lf_volume_find_range(const lf_volume *volume, double *least, double *greate
     }
     *least = low > high ? NAN : layout->slope * (layout->slope < 0 ? high : low) + layout->intercept;
     *greatest = low > high ? NAN : layout->slope * (layout->slope < 0 ? low : high) + layout->intercept;
+}
+
+void lf_volume_find_range(const lf_volume *volume, double *least, double *greatest)
+{
+    double low = NAN, high = NAN;
+    if (volume)
+        find_range(volume, &low, &high);
+    if (least)
+        *least = low;
+    if (greatest)
+        *greatest = high;
 }
 
 static inline double interpolate_at(const lf_volume *volume, lf_vec index, double zero, double gain)
@@ -171,6 +183,14 @@ void lf_volume_interpolate(const lf_volume *volume, const lf_vec *indices, int c
 {
     for (int i = 0; i < count; i++)
         out[i] = interpolate_at(volume, indices[i], zero, gain);
+}
+
+double lf_volume_sample(const lf_volume *volume, const double position[3])
+{
+    if (!volume || !position || !lf_volume_contains(volume, lf_vec_load(position)))
+        return NAN;
+    return interpolate_at(volume, lf_affine_apply(&volume->to_index, lf_vec_load(position)), 0, volume->layout.slope) +
+           volume->layout.intercept;
 }
 
 bool lf_volume_has_index(const lf_volume *volume, lf_vec index)

@@ -2,7 +2,7 @@
 # Compiles the kernels without fp64, and for NVIDIA and AMD. On AMD they must not spill registers to memory.
 set -eu
 compile() {
-    clang-15 -x cl -cl-std=CL1.2 -DLF_TILE=128 -O2 -Wall -Werror -Xclang -cl-ext=-cl_khr_fp64,-__opencl_c_fp64 "$@"
+    "${CLANG:-clang-15}" -x cl -cl-std=CL1.2 -DLF_TILE=128 -O2 -Wall -Werror -Xclang -cl-ext=-cl_khr_fp64,-__opencl_c_fp64 "$@"
 }
 assembly=$(mktemp)
 trap 'rm -f "$assembly"' EXIT

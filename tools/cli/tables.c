@@ -61,8 +61,8 @@ static int save_tables(const titled_table *tables, int count, const char *path)
 int show_tables(const titled_table *tables, int count)
 {
     int code = paths ? EXIT_DONE : print_tables(tables, count);
-    for (const char **path = paths; code == EXIT_DONE && path && *path; path++)
-        code = save_tables(tables, count, *path);
+    for (const char **path = paths; path && *path; path++)
+        code |= save_tables(tables, count, *path);
     return code;
 }
 

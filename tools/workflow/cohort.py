@@ -51,9 +51,15 @@ def read_rows(text: str) -> list[tuple[int, Row]]:
         for start, (_, names) in enumerate(lines):
             names = [name.lower() if name.lower() in (*REQUIRED, "job", "options") else name for name in names]
             if set(REQUIRED) <= set(names):
-                rows = [(line, cells) for line, cells in lines[start + 1 :] if any(cells)]
+                rows = [(line, cells) for line, cells in lines[start + 1 :] if any(cells) and not is_footer(cells)]
                 return [(line, name_cells(names, cells, line)) for line, cells in rows]
     raise ValueError("no line names the columns id, volume and points")
+
+
+def is_footer(cells: list[str]) -> bool:
+    """A summary or a code fence, which names no file."""
+    words = [cell.lower().rstrip(":") for cell in cells if re.search(r"[^\d\s.,%+-]", cell)]
+    return words in (["total"], ["sum"], ["mean"], ["average"], ["```"])
 
 
 def name_cells(names: list[str], cells: list[str], line: int) -> Row:
@@ -98,7 +104,7 @@ def outcome(folder: Path) -> tuple[str, str]:
     """The status in a word, and what lumenfit said."""
     code = int((folder / "status").read_text())
     log = (folder / "log").read_text("utf-8", "replace")
-    message = " ".join(re.sub(r"(?m)^lumenfit: (warning: )?", "", log).split())
+    message = " ".join(re.sub(r"(?m)^lumenfit: (warning: )?|^[CIE]CA  +point .*", "", log).split())
     if code not in (0, 3):
         return "failed", message or f"stopped with status {code}"
     return "warning" if code == 3 else "ok", message
@@ -128,7 +134,7 @@ def branch_rows(scan: Scan, folder: Path) -> list[Row]:
 
 def as_text(cell: str) -> str:
     """Keeps a spreadsheet from taking words for a formula."""
-    return "'" + cell if re.match(r"[=@+-]", cell) and not re.fullmatch(r"[+-][\d.,]+(e[+-]?\d+)?", cell) else cell
+    return "'" + cell if re.match(r"\s*[=@+-]", cell) and not re.fullmatch(r"[+-][\d.,]+(e[+-]?\d+)?", cell) else cell
 
 
 def write_table(scans: dict[str, Scan], results: Path, path: Path) -> None:
