@@ -66,22 +66,32 @@ LF_INLINE int lf_inside(int index, int size)
 #define LF_COST_FLOOR 0.05f /* added to the middleness, so that the background has a finite cost */
 
 #define LF_PLAIN_VESSEL 0.5f /* the middleness above which one axis is about as good as another */
+#define LF_FULL_SHARE 0.8f   /* of the blurred image, above which a voxel lies deep in a lumen */
+
+/* How much of a voxel is lumen. As in the 2009 paper, what is far brighter is folded back to nothing. */
+LF_INLINE float lf_lumen_share(float grey, LF_GLOBAL const lf_scale_plan *plan)
+{
+    float folded = 1 + 1.5f * (plan->ceiling - grey), share = LF_LESSER(grey, folded);
+    share = LF_LESSER(share, 1);
+    return LF_GREATER(share, 0);
+}
 
 /* What the scales seen so far, finest first, say about a voxel. It starts as zeros. */
 typedef struct {
     lf_run middleness; /* near 1 on a vessel's axis, and 0 outside */
     lf_run wall;       /* how clearly a finer scale sees a wall here */
+    lf_run filled;     /* the middleness that it gets for lying deep in a lumen, whatever the shape of that */
     lf_run votes, weighted_scale;
-} lf_evidence;
+} lf_votes;
 
-/* The blurred image's derivatives, in units of the scale. */
+/* The blurred image and its derivatives, in units of the scale. */
 typedef struct {
-    lf_run x, y, z, xx, yy, zz, xy, xz, yz;
+    lf_run value, x, y, z, xx, yy, zz, xy, xz, yz;
 } lf_jet;
 
 /* Across a vessel the image falls away in two directions, and across a plate of bone or a wall in one. The mean of the
  * Hessian's two curvatures cannot tell them apart, and their geometric mean, from its second invariant, can. */
-LF_INLINE void lf_weigh_scale(lf_evidence *e, LF_GLOBAL const lf_scale_plan *plan, int scale, const lf_jet *d)
+LF_INLINE void lf_weigh_scale(lf_votes *e, LF_GLOBAL const lf_scale_plan *plan, int scale, const lf_jet *d)
 {
     const lf_run zero = 0;
     lf_run slope = sqrt(d->x * d->x + d->y * d->y + d->z * d->z), peak = -0.5f * (d->xx + d->yy + d->zz);
@@ -94,15 +104,18 @@ LF_INLINE void lf_weigh_scale(lf_evidence *e, LF_GLOBAL const lf_scale_plan *pla
     e->votes += vote;
     e->weighted_scale += vote * (lf_real)scale;
     e->middleness = LF_GREATER(e->middleness, middleness);
+    lf_run filled = plan->depth * (d->value - LF_FULL_SHARE);
+    e->filled = LF_GREATER(e->filled, filled);
     lf_run wall = slope - peak - plan->floor;
     e->wall = LF_GREATER(e->wall, wall);
 }
 
 /* Middleness levels off, or a path would pay to cross into a touching neighbour whose axis is only a little clearer. */
-LF_INLINE lf_run lf_cost_of(lf_run middleness)
+LF_INLINE lf_run lf_cost_of(const lf_votes *votes)
 {
+    lf_run middleness = votes->middleness;
     lf_run ratio = middleness * middleness / (LF_PLAIN_VESSEL * LF_PLAIN_VESSEL);
-    lf_run ease = LF_COST_FLOOR + middleness / sqrt(sqrt(1 + ratio * ratio));
+    lf_run ease = LF_COST_FLOOR + votes->filled + middleness / sqrt(sqrt(1 + ratio * ratio));
     return 1 / (ease * ease * ease);
 }
 

@@ -37,7 +37,9 @@ typedef struct {
     int reach[3];        /* cells on each side of a voxel's own */
     int first_filter[3]; /* cells wider than a brick have one filter for each brick in them */
     float weight;
-    float floor; /* wall evidence up to this could be noise */
+    float floor;   /* wall evidence up to this could be noise */
+    float depth;   /* the weight of lying deep in a lumen */
+    float ceiling; /* of the contrast agent */
 } lf_scale_plan;
 
 typedef struct {

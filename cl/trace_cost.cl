@@ -15,11 +15,12 @@ LF_INLINE lf_span lf_span_of(global const lf_scale_plan *plan, global const lf_f
     return span;
 }
 
-LF_INLINE void lf_filter_x(const lf_store *store, lf_span x, int y, int z, local float8 *out)
+LF_INLINE void lf_filter_x(const lf_store *store, global const lf_scale_plan *plan, lf_span x, int y, int z,
+                           local float8 *out)
 {
     float8 plain = 0, slope = 0, bend = 0;
     for (int i = 0; i < x.count; i++) {
-        float value = lf_within(lf_fetch(store, x.first + i, y, z), 0, 1);
+        float value = lf_lumen_share(lf_fetch(store, x.first + i, y, z), plan);
         plain += value * vload8(0, x.filter->weight[i][0]);
         slope += value * vload8(0, x.filter->weight[i][1]);
         bend += value * vload8(0, x.filter->weight[i][2]);
@@ -53,10 +54,11 @@ LF_INLINE void lf_filter_y(local const float8 *rows, lf_span y, int voxel, local
 
 LF_INLINE lf_jet lf_filter_z(local const float8 *column, lf_span z, int voxel)
 {
-    lf_jet d = {0, 0, 0, 0, 0, 0, 0, 0, 0};
+    lf_jet d = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     for (int tap = 0, k = voxel >> z.shift; tap < z.taps; tap++, k++) {
         local const float8 *in = column + LF_PLANAR * LF_BRICK * k;
         float weight = z.filter->weight[k][0][voxel], slope = z.filter->weight[k][1][voxel];
+        d.value += weight * in[LF_PLAIN];
         d.x += weight * in[LF_X];
         d.y += weight * in[LF_Y];
         d.xx += weight * in[LF_XX];
@@ -78,14 +80,14 @@ kernel void trace_cost(global const float *restrict pool, global const int *rest
     local float8 along_x[LF_PATCH * LF_PATCH * 3], along_y[LF_PATCH * LF_BRICK * LF_PLANAR];
     int item = (int)get_local_id(0);
     global const int *brick = bricks[get_group_id(0)].at;
-    lf_evidence evidence = {0, 0, 0, 0};
+    lf_votes evidence = {0, 0, 0, 0, 0};
     for (int scale = 0; scale < scale_count; scale++) {
         lf_store store = {pool, pages, layers[scale]};
         lf_span x = lf_span_of(plans + scale, filters, store.layer.shift[0], brick[0], 0);
         lf_span y = lf_span_of(plans + scale, filters, store.layer.shift[1], brick[1], 1);
         lf_span z = lf_span_of(plans + scale, filters, store.layer.shift[2], brick[2], 2);
         for (int row = item; row < y.count * z.count; row += LF_COST_GROUP)
-            lf_filter_x(&store, x, y.first + row % y.count, z.first + row / y.count, along_x + 3 * row);
+            lf_filter_x(&store, plans + scale, x, y.first + row % y.count, z.first + row / y.count, along_x + 3 * row);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (int row = item; row < LF_BRICK * z.count; row += LF_COST_GROUP)
             lf_filter_y(along_x + 3 * (row >> 3) * y.count, y, row & 7, along_y + LF_PLANAR * row);
@@ -94,6 +96,6 @@ kernel void trace_cost(global const float *restrict pool, global const int *rest
         lf_weigh_scale(&evidence, plans + scale, scale, &jet);
     }
     global lf_cost_brick *out = costs + get_group_id(0);
-    vstore8(lf_cost_of(evidence.middleness), item, out->cost);
+    vstore8(lf_cost_of(&evidence), item, out->cost);
     vstore8(convert_uchar8(LF_OCTAVE * evidence.weighted_scale / evidence.votes + 0.5f), item, out->scale);
 }

@@ -5,6 +5,7 @@
 #include "host/fit/remesh.h"
 #include "host/fit/support.h"
 #include "host/grow/grow.h"
+#include "host/tracing.h"
 #include "lib/base/clock.h"
 #include "lib/base/error.h"
 
@@ -62,18 +63,11 @@ void lf_state_free(lf_state *state)
     lf_graph_free(&state->graph);
 }
 
-static void close_scans(lf_extractor *x)
-{
-    lf_tracer_close(&x->tracer);
-    lf_scan_close(&x->scan);
-    lf_scan_close(&x->mask);
-}
-
 void lf_extractor_free(lf_extractor *extractor)
 {
     if (!extractor)
         return;
-    close_scans(extractor);
+    lf_close_scans(extractor);
     lf_fit_free(&extractor->fit);
     lf_sketch_free(&extractor->wanted);
     lf_state_free(&extractor->loaded);
@@ -94,80 +88,7 @@ const lf_profile *lf_extractor_get_profile(const lf_extractor *extractor)
     return extractor ? &extractor->job.profile : NULL;
 }
 
-/* ---- Learning the scan ---- */
-
-/* Waypoints may lie outside the lumen, so they count only where there is little else. */
-static lf_status calibrate(const lf_sketch *sketch, const lf_volume *volume, const char *name, lf_image *image,
-                           lf_error *err)
-{
-    *image = lf_image_of(volume);
-    lf_vec *clicks = malloc((size_t)sketch->points.count * sizeof *clicks);
-    if (!clicks)
-        return LF_NO_MEMORY(err);
-    int count = 0;
-    for (int waypoints = 0; waypoints < 2 && count < 2; waypoints++)
-        LF_EACH (const lf_point, point, sketch->points)
-            if ((point->role == LF_WAYPOINT) == waypoints)
-                clicks[count++] = lf_affine_apply(&image->world_to_grid, lf_vec_load(point->position));
-    bool found = lf_image_calibrate(image, clicks, count);
-    free(clicks);
-    return found ? LF_OK
-                 : LF_FAIL(err, LF_ERR_ARGUMENT, "the %s is flat round every point, so none of them lies in a vessel",
-                           name);
-}
-
-/* What a first or a freshly loaded set of points says about the scan stays through all edits, so that they agree. */
-static lf_status learn_scan(lf_extractor *x, const lf_state *start, lf_state *next, lf_error *err)
-{
-    const lf_volume *mask = x->job.options.mask;
-    next->image = start->image;
-    next->mask = start->mask;
-    if (!next->image.volume)
-        LF_TRY(calibrate(&x->wanted, x->scan.image.volume, "image", &next->image, err));
-    if (mask && !next->mask.volume) {
-        LF_TRY(calibrate(&x->wanted, mask, "mask", &next->mask, err));
-        lf_image plain = lf_image_of(mask); /* every label counts as lumen */
-        next->mask.zero = plain.zero;
-        next->mask.gain = plain.gain;
-    }
-    if (!start->image.volume || next->image.zero != x->scan.image.zero || next->image.gain != x->scan.image.gain) {
-        close_scans(x);
-        x->scan.image = next->image;
-        x->mask.image = next->mask;
-    }
-    return LF_OK;
-}
-
-static lf_scan *traced_scan(lf_extractor *x)
-{
-    return x->job.options.mask ? &x->mask : &x->scan;
-}
-
-static lf_status open_scans(lf_extractor *x, lf_error *err)
-{
-    lf_status status = lf_scan_open(&x->scan, x->device, err);
-    if (status == LF_OK && x->job.options.mask)
-        status = lf_scan_open(&x->mask, x->device, err);
-    if (status == LF_OK && !lf_tracer_open(&x->tracer, &x->scan.image, traced_scan(x), &x->job))
-        status = LF_NO_MEMORY(err);
-    if (status != LF_OK)
-        close_scans(x);
-    return status;
-}
-
 /* ---- Between the world and the grid ---- */
-
-/* A loaded graph may come from another scan or model, so all of it is fitted and checked again. */
-static void enter_grid(const lf_image *image, lf_graph *graph)
-{
-    LF_EACH (lf_node, node, graph->nodes)
-        *node = (lf_node){.at = lf_affine_apply(&image->world_to_grid, node->at),
-                          .radius = lf_clamp(node->radius / image->unit, LF_MIN_RADIUS, LF_MAX_RADIUS),
-                          .lumen = NAN,
-                          .point = node->point,
-                          .root = node->root,
-                          .active = true};
-}
 
 static void leave_grid(const lf_state *state, lf_network *network)
 {
@@ -177,6 +98,7 @@ static void leave_grid(const lf_state *state, lf_network *network)
         lf_vec at = lf_affine_apply(&image->grid_to_world, lf_vec_load(vertex->position));
         lf_vec_store(point && point->role == LF_ANCHOR ? lf_vec_load(point->position) : at, vertex->position);
         vertex->radius *= image->unit;
+        network->radius_errors[vertex - network->vertices] *= image->unit;
         vertex->lumen = lf_image_grey(image, vertex->lumen);
         vertex->background = lf_image_grey(image, vertex->background);
     }
@@ -218,64 +140,6 @@ lf_status lf_publish(lf_extractor *x, lf_state *state, lf_error *err)
 
 /* ---- The update ---- */
 
-static double any_link(const lf_graph *graph, const lf_link *link, const void *model)
-{
-    (void)graph, (void)link, (void)model;
-    return LF_MAX_LINK;
-}
-
-/* One pass of tracing and fitting: to the wanted points or, with `growth`, on from them. */
-typedef struct {
-    const lf_state *start;
-    lf_state *next;
-    const lf_grow_options *growth;
-} pass;
-
-static lf_status route(lf_extractor *x, pass p, lf_error *err)
-{
-    lf_graph *graph = &p.next->graph;
-    if (!x->scan.backend)
-        LF_TRY(open_scans(x, err));
-    if (!lf_graph_copy(graph, &p.start->graph))
-        return LF_NO_MEMORY(err);
-    if (p.start == &x->loaded)
-        enter_grid(&x->scan.image, graph);
-    /* The paper starts from a rough polygon, and leaves the detail to insertion. */
-    lf_coarseness rough = {0.5, 40}, close = {0.15, 2.5};
-    lf_route r = {graph,
-                  &x->scan.image,
-                  &p.start->sketch,
-                  &x->wanted,
-                  &x->tracer,
-                  &x->job,
-                  x->job.options.model == LF_MODEL_PAPER && !p.growth ? rough : close,
-                  NULL};
-    x->tracer.widest = 0;
-    if (!p.growth)
-        return lf_route_update(r, err);
-    LF_TRY(lf_sprout(&r, p.growth->reach > 0 ? p.growth->reach / r.image->unit : INFINITY, err));
-    LF_TRY(lf_close_loops(&r, err));
-    return lf_part_neighbours(&r, err);
-}
-
-/* The clicks say how many scales the tracing needs. If a path then runs through something as wide as the coarsest of
- * them, it may be hugging the wall of a wider vessel still, so it is traced again with more. */
-static lf_status trace(lf_extractor *x, pass p, lf_error *err)
-{
-    lf_scan *traced = traced_scan(x);
-    LF_TRY(route(x, p, err));
-    while (traced->pyramid.scale_count < LF_MAX_SCALES &&
-           x->tracer.widest > 0.88 * lf_pyramid_widest(&traced->pyramid)) {
-        traced->image.widest = lf_pyramid_widest(&traced->pyramid);
-        close_scans(x);
-        LF_TRY(route(x, p, err));
-    }
-    for (int split = 1; split;)
-        if (!lf_bisect(&p.next->graph, any_link, NULL, 1, INT32_MAX, &split))
-            return LF_NO_MEMORY(err);
-    return LF_OK;
-}
-
 /* Returns the seconds since `*mark`, and moves it to now. */
 static double lap(double *mark)
 {
@@ -297,7 +161,7 @@ static lf_status fit_and_check(lf_extractor *x, lf_state *state, lf_error *err)
 }
 
 /* What is left after weeding is fitted again, and may then need more of it. */
-static lf_status finish_growth(lf_extractor *x, pass p, lf_error *err)
+static lf_status finish_growth(lf_extractor *x, lf_pass p, lf_error *err)
 {
     lf_graph *graph = &p.next->graph;
     for (int round = 0; round < WEEDINGS; round++) {
@@ -314,16 +178,16 @@ static lf_status finish_growth(lf_extractor *x, pass p, lf_error *err)
     return lf_claim_growth(graph, &x->scan.image, &p.next->sketch, err);
 }
 
-static lf_status run_pass(lf_extractor *x, pass p, lf_error *err)
+static lf_status run_pass(lf_extractor *x, lf_pass p, lf_error *err)
 {
     double mark = lf_now();
     p.next->learnt = p.start->learnt;
     if (!lf_sketch_copy(&p.next->sketch, &x->wanted))
         return LF_NO_MEMORY(err);
     LF_TRY(lf_job_report(&x->job, p.growth ? "growing" : "tracing", 0, err));
-    LF_TRY(learn_scan(x, p.start, p.next, err));
+    LF_TRY(lf_calibrate(x, p, err));
     x->job.profile.calibrate += lap(&mark);
-    LF_TRY(trace(x, p, err));
+    LF_TRY(lf_trace(x, p, err));
     x->job.profile.trace += lap(&mark);
     LF_TRY(fit_and_check(x, p.next, err));
     if (p.growth)
@@ -336,11 +200,12 @@ static lf_status rework(lf_extractor *x, const lf_grow_options *growth, lf_state
 {
     const lf_state *start = x->reloaded ? &x->loaded : &x->state;
     if (!growth)
-        return run_pass(x, (pass){start, next, NULL}, err);
+        return run_pass(x, (lf_pass){start, next, NULL}, err);
     lf_state given = {0};
-    lf_status status = x->edited && x->wanted.points.count > 1 ? run_pass(x, (pass){start, &given, NULL}, err) : LF_OK;
+    lf_status status =
+        x->edited && x->wanted.points.count > 1 ? run_pass(x, (lf_pass){start, &given, NULL}, err) : LF_OK;
     if (status == LF_OK)
-        status = run_pass(x, (pass){x->edited ? &given : &x->state, next, growth}, err);
+        status = run_pass(x, (lf_pass){x->edited ? &given : &x->state, next, growth}, err);
     lf_state_free(&given);
     return status;
 }

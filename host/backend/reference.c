@@ -21,8 +21,7 @@ static void filter_patch(const float *patch, const int size[3], const lf_filter 
         for (int j = 0; j < size[1]; j++) {
             for (int i = 0; i < size[0]; i++)
                 for (int x = 0; x < LF_BRICK; x++)
-                    along_x[k][j][x] +=
-                        filters[0]->weight[i][order[0]][x] * lf_within(patch[(k * size[1] + j) * size[0] + i], 0, 1);
+                    along_x[k][j][x] += filters[0]->weight[i][order[0]][x] * patch[(k * size[1] + j) * size[0] + i];
             for (int y = 0; y < LF_BRICK; y++)
                 for (int x = 0; x < LF_BRICK; x++)
                     along_y[k][y][x] += filters[1]->weight[j][order[1]][y] * along_x[k][j][x];
@@ -34,7 +33,7 @@ static void filter_patch(const float *patch, const int size[3], const lf_filter 
                     out[(z * LF_BRICK + y) * LF_BRICK + x] += filters[2]->weight[k][order[2]][z] * along_y[k][y][x];
 }
 
-static void weigh_scale(lf_pyramid *pyramid, int scale, lf_brick brick, lf_evidence evidence[LF_BRICK_VOXELS])
+static void weigh_scale(lf_pyramid *pyramid, int scale, lf_brick brick, lf_votes evidence[LF_BRICK_VOXELS])
 {
     const lf_scale_plan *plan = &pyramid->plans[scale];
     lf_box box = lf_pyramid_patch(pyramid, scale, brick);
@@ -47,14 +46,17 @@ static void weigh_scale(lf_pyramid *pyramid, int scale, lf_brick brick, lf_evide
         filters[k] = &pyramid->filters.at[plan->first_filter[k] +
                                           brick.at[k] * LF_BRICK % (1 << pyramid->layers[scale].shift[k]) / LF_BRICK];
     }
-    static const int orders[9][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {2, 0, 0}, {0, 2, 0},
-                                     {0, 0, 2}, {1, 1, 0}, {1, 0, 1}, {0, 1, 1}};
-    double d[9][LF_BRICK_VOXELS] = {0};
-    for (int n = 0; n < 9; n++)
+    for (int cell = 0; cell < size[0] * size[1] * size[2]; cell++)
+        patch[cell] = lf_lumen_share(patch[cell], plan);
+    static const int orders[10][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {2, 0, 0},
+                                      {0, 2, 0}, {0, 0, 2}, {1, 1, 0}, {1, 0, 1}, {0, 1, 1}};
+    double d[10][LF_BRICK_VOXELS] = {0};
+    for (int n = 0; n < 10; n++)
         filter_patch(patch, size, filters, orders[n], d[n]);
     for (int v = 0; v < LF_BRICK_VOXELS; v++)
-        lf_weigh_scale(&evidence[v], plan, scale,
-                       &(lf_jet){d[0][v], d[1][v], d[2][v], d[3][v], d[4][v], d[5][v], d[6][v], d[7][v], d[8][v]});
+        lf_weigh_scale(
+            &evidence[v], plan, scale,
+            &(lf_jet){d[0][v], d[1][v], d[2][v], d[3][v], d[4][v], d[5][v], d[6][v], d[7][v], d[8][v], d[9][v]});
 }
 
 static lf_status trace_cost(lf_backend *backend, const lf_brick *bricks, int count, lf_cost_brick *out, lf_error *err)
@@ -62,11 +64,11 @@ static lf_status trace_cost(lf_backend *backend, const lf_brick *bricks, int cou
     (void)err;
     lf_pyramid *pyramid = ((reference *)backend)->pyramid;
     for (int b = 0; b < count; b++) {
-        lf_evidence evidence[LF_BRICK_VOXELS] = {0};
+        lf_votes evidence[LF_BRICK_VOXELS] = {0};
         for (int scale = 0; scale < pyramid->scale_count; scale++)
             weigh_scale(pyramid, scale, bricks[b], evidence);
         for (int v = 0; v < LF_BRICK_VOXELS; v++) {
-            out[b].cost[v] = (float)lf_cost_of(evidence[v].middleness);
+            out[b].cost[v] = (float)lf_cost_of(&evidence[v]);
             out[b].scale[v] = (unsigned char)lround(LF_OCTAVE * evidence[v].weighted_scale / evidence[v].votes);
         }
     }

@@ -3,6 +3,7 @@
 
 #include "host/fit/remesh.h"
 #include "lib/base/error.h"
+#include "lib/measure/constants.h"
 
 /* Each round projects the voxels and takes some steps. */
 #define ROUNDS 8
@@ -131,19 +132,20 @@ static void add_lines(const schedule *s)
 {
     lf_fit *fit = s->fit;
     for (int l = 0; l < fit->frames.count; l++) {
-        const lf_link *link = &fit->graph->links.at[fit->frames.at[l].link];
+        lf_link *link = &fit->graph->links.at[fit->frames.at[l].link];
         const int ends[] = {link->from, link->to}, blocks[] = {fit->blocks.at[link->from], fit->blocks.at[link->to]};
+        const lf_normal *normal = &fit->normals.at[l];
+        link->residual = sqrt(normal->sum[LF_SUM(LF_RESIDUAL, LF_RESIDUAL)] / (total_weight(normal) + 1e-9));
         lf_term terms[LF_PARAMETERS];
         lf_shift_terms(&fit->frames.at[l], blocks, terms);
         for (int end = 0; end < 2; end++) {
             terms[LF_RADIUS + end] =
                 lf_single(fit->blocks.at[lf_radius_node(fit->graph, link, ends[end])], LF_SLOT_RADIUS, 1);
             terms[LF_BACKGROUND + end] = lf_single(blocks[end], LF_SLOT_BACKGROUND, 1);
-            terms[LF_LUMEN + end] = lf_single(blocks[end], LF_SLOT_LUMEN, 1);
+            terms[LF_LUMEN + end] = lf_single(fit->frames.at[l].by_calcium ? -1 : blocks[end], LF_SLOT_LUMEN, 1);
         }
         terms[LF_SHAPE] = lf_single(fit->learning && s->round > 0 ? 0 : -1, LF_SLOT_BLUR, 1);
-        lf_system_add_products(&fit->system, terms, LF_PARAMETERS, fit->normals.at[l].sum,
-                               1 / variance_of(fit, &fit->normals.at[l]));
+        lf_system_add_products(&fit->system, terms, LF_PARAMETERS, normal->sum, 1 / variance_of(fit, normal));
     }
 }
 
@@ -190,14 +192,16 @@ static void take_step(lf_fit *fit)
             continue;
         const double *step = fit->system.side.at[fit->blocks.at[n]].at;
         double stride = stride_of(node);
-        if (!node->pinned)
+        if (!node->pinned) {
             lf_fit_move(fit, n, lf_degree(fit->graph, n) > 2 ? 1.5 * stride : stride);
+            node->at = lf_image_inside(&fit->scan->image, node->at);
+        }
         node->radius =
             lf_clamp(node->radius + lf_clamp(step[LF_SLOT_RADIUS], -lf_min(stride, 0.4 * node->radius), stride),
                      LF_MIN_RADIUS, LF_MAX_RADIUS);
         node->background += lf_clamp(step[LF_SLOT_BACKGROUND], -0.3, 0.3);
-        node->lumen = lf_max(node->lumen + lf_clamp(step[LF_SLOT_LUMEN], -0.3 * node->lumen, 0.3 * node->lumen),
-                             lf_max(node->background, 0) + 0.1);
+        node->lumen = lf_max(node->lumen + lf_clamp(step[LF_SLOT_LUMEN], -0.3 * node->lumen, 0.3 * node->lumen), 0.1);
+        node->background = lf_min(node->background, LF_BRIGHTEST_BACKGROUND * node->lumen);
     }
     widen_furcations(fit->graph);
     fit->learnt->fade += fit->system.side.at[0].at[LF_SLOT_FADE];
@@ -280,7 +284,13 @@ lf_status lf_fit_disc(lf_fit *fit, lf_error *err)
                 return LF_NO_MEMORY(err);
         }
     }
-    lf_refit_uneven(fit);
+    if (!lf_refit_uneven(fit))
+        return LF_NO_MEMORY(err);
+    for (int pass = 0; pass < 3; pass++)
+        if (!lf_collapse(fit->graph, wanted_length, NULL, 0.45))
+            return LF_NO_MEMORY(err);
     lf_place_points(fit->graph);
+    LF_EACH (lf_node, node, fit->graph->nodes)
+        node->at = isnan(node->support) && !node->pinned ? lf_image_inside(&fit->scan->image, node->at) : node->at;
     return LF_OK;
 }

@@ -4,7 +4,7 @@
 #define LF_DISC_H
 
 #include "host/fit/fit.h"
-#include "host/fit/probe.h"
+#include "host/image/probe.h"
 
 enum { LF_SLOT_BLUR, LF_SLOT_FADE }; /* of block 0 */
 enum { LF_SLOT_RADIUS = 3, LF_SLOT_BACKGROUND, LF_SLOT_LUMEN };
@@ -42,7 +42,7 @@ void lf_survey_surroundings(lf_fit *fit, bool placed);
 /* `fine` says that the lines are short enough to follow the curvature. */
 void lf_add_priors(lf_fit *fit, bool fine);
 
-/* Corrects the nodes just fitted whose lumen is far from a disc. */
-void lf_refit_uneven(lf_fit *fit);
+/* Corrects the nodes just fitted whose lumen is far from a disc. Returns false if memory runs out. */
+bool lf_refit_uneven(lf_fit *fit);
 
 #endif

@@ -14,8 +14,7 @@
 /* What the fit learns about the whole scan. A blur of 0 means that nothing is known yet. */
 typedef struct {
     double blur, noise;
-    double fade;       /* the share of its brightness that the lumen loses in a unit of length, away from the inlet */
-    bool only_texture; /* the network does not stand out from its surroundings */
+    double fade; /* the share of its brightness that the lumen loses in a unit of length, away from the inlet */
 } lf_learnt;
 
 /* What a line takes in: the voxels between two distances from its axis. */
@@ -30,6 +29,7 @@ typedef struct {
     lf_vec start, end; /* where its nodes were */
     lf_vec across[2];
     int voxels;
+    bool by_calcium;
 } lf_frame;
 
 typedef struct {

@@ -102,7 +102,7 @@ static bool make_lines(lf_fit *fit)
         lf_vec carried =
             fit->frames.count ? lf_across(fit->frames.at[fit->frames.count - 1].across[0], axis) : lf_xyz(0, 0, 0);
         lf_vec u = lf_length(carried) > 0.1 ? lf_unit(carried) : lf_normal_to(axis);
-        lf_frame frame = {l, from->at, to->at, {u, lf_cross(axis, u)}, 0};
+        lf_frame frame = {l, from->at, to->at, {u, lf_cross(axis, u)}, 0, false};
         if (!LF_PUSH(fit->frames, frame) || !LF_PUSH(fit->lines, make_line(fit, &frame)))
             return false;
     }

@@ -184,16 +184,22 @@ static lf_term fade_term(const lf_fit *fit, double by)
     return lf_single(fit->learning ? 0 : -1, LF_SLOT_FADE, by);
 }
 
-static void add_link_priors(lf_fit *fit, const lf_link *link, bool fine)
+static void add_link_priors(lf_fit *fit, const lf_frame *frame, bool fine)
 {
     const lf_graph *graph = fit->graph;
+    const lf_link *link = &graph->links.at[frame->link];
     const lf_node *a = &graph->nodes.at[link->from], *b = &graph->nodes.at[link->to];
     const lf_term nothing = {.block = -1};
     double length = length_of(graph, link->from, link->to), contrast = lf_max((a->lumen + b->lumen) / 2, 0.5);
     add_drift(fit, link, LF_SLOT_BACKGROUND, nothing, b->background - a->background, background_drift,
               lf_square(contrast) * length);
+    /* Dimmer is not narrower: where the wall is resolved, the lumen drifts as much as it has been seen to. */
+    const double shown =
+        frame->by_calcium ? 0 : lf_clamp(lf_min(a->radius, b->radius) / fit->learnt->blur - LF_RESOLVED_WIDTH, 0, 1);
+    const double uneven = lf_max(fit->scan->image.unevenness, fabs((a->lumen + b->lumen) / 2 - 1) - 0.1);
+    const spread drift = {lumen_drift.deviation + LF_LUMEN_DRIFT * shown * uneven, 0};
     add_drift(fit, link, LF_SLOT_LUMEN, fade_term(fit, contrast * length),
-              b->lumen - a->lumen + fit->learnt->fade * contrast * length, lumen_drift, lf_square(contrast) * length);
+              b->lumen - a->lumen + fit->learnt->fade * contrast * length, drift, lf_square(contrast) * length);
     if (lf_degree(graph, link->from) <= 2 && lf_degree(graph, link->to) <= 2)
         add_drift(fit, link, LF_SLOT_RADIUS, nothing, b->radius - a->radius, taper, length * a->radius);
     if (fine && lf_degree(graph, link->from) == 2 && lf_degree(graph, link->to) == 2) {
@@ -223,7 +229,7 @@ void lf_add_priors(lf_fit *fit, bool fine)
     lf_term term = fade_term(fit, 1);
     lf_system_add_row(&fit->system, &term, 1, -fit->learnt->fade, weight_of(fade, fit->learnt->fade, 1));
     LF_EACH (const lf_frame, frame, fit->frames)
-        add_link_priors(fit, &fit->graph->links.at[frame->link], fine);
+        add_link_priors(fit, frame, fine);
     for (int i = 0; i < fit->involved.count; i++)
         add_node_priors(fit, fit->involved.at[i], fine);
 }

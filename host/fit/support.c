@@ -1,54 +1,33 @@
 #include "host/fit/support.h"
 
 #include "host/fit/disc.h"
-
 #include "host/fit/remesh.h"
-
-#define LEAST_CONTRAST 0.12 /* of the clicked lumen's; a stenosis of 85 % keeps about 0.3 */
-#define LEAST_SIGNAL 1.6    /* times the noise, for each voxel of length; a path picked out of pure noise reaches 1.3 */
-#define LEAST_OVER_TEXTURE 3.4 /* smoothed noise reaches 3, and the poorest real scan tried 6 */
-#define DIM 0.75               /* of the contrast close by */
-#define PLAIN_RADIUS 2         /* voxels; a thinner vessel dims and brightens as it crosses the grid */
-#define SHARP_TURN 0.2         /* a cosine */
-#define BRIGHT 0.25            /* surroundings above this are another lumen, which is no sign of a gap */
+#include "host/image/evidence.h"
+#include "lib/measure/uncertainty.h"
 
 typedef struct {
-    double contrast, needed; /* of the core over its surroundings */
-    double length;           /* in voxels */
-    double texture;          /* how much the surroundings vary */
-} evidence;
+    lf_evidence evidence;
+    double length; /* in voxels; 0 if the link has not been examined */
+} link_evidence;
 
-/* The standard deviation round a ring, from the lower quartile of the differences between its sectors. Unlike a median,
- * that does not see the step between fat on one side and muscle on the other. */
-static double texture_of(const double ring[LF_SECTORS])
+/* Surroundings as bright as a plainly filled core are more of its lumen, as at a furcation. */
+static double contrast_of(const lf_image *image, const lf_evidence *e)
 {
-    double differences[LF_SECTORS * LF_SECTORS / 2];
-    int count = 0;
-    for (int i = 0; i < LF_SECTORS; i++)
-        for (int j = 0; j < i; j++)
-            differences[count++] = fabs(ring[i] - ring[j]);
-    return 2.22 * lf_quantile(differences, count, 0.25);
+    if (lf_is_only_tissue(image, e))
+        return 0;
+    return e->core -
+           (e->core > LF_FILLED * LF_CALCIUM / image->ceiling ? lf_min(e->surround, 1 - LF_FILLED) : e->surround);
 }
 
-static evidence examine(const lf_image *image, const lf_graph *graph, const lf_link *link)
+/* The mean of the chain's contrasts or scatters round one of its links, over a Gaussian of this width. */
+static double pool(const lf_image *image, const link_evidence *links, int count, int link, double width, bool scatter)
 {
-    lf_tube tube = lf_tube_of(graph, link);
-    double core, ring[LF_SECTORS], section = lf_probe_core(image, &tube, &core);
-    double voxels = lf_probe_ring(image, &tube, 2, 0.2, ring), usual = lf_sector_median(ring);
-    return (evidence){core - lf_min(usual, BRIGHT), lf_max(LEAST_SIGNAL * image->noise / sqrt(section), LEAST_CONTRAST),
-                      lf_length_in_voxels(image, &tube), texture_of(ring) * sqrt(voxels / LF_PROBE_VOXELS)};
-}
-
-/* Pools a link's evidence with its neighbours' in the chain, over a length that grows with the noise. Returns the
- * contrast as a multiple of what is needed. */
-static double pool(const evidence *links, int count, int link)
-{
-    double width = lf_clamp(36 * lf_square(links[link].needed), 0.5, 8), sum = 0, total = 1e-9;
+    double sum = 0, total = 1e-9;
     for (int way = -1; way <= 1; way += 2) {
         double away = 0;
-        for (int l = link; l >= 0 && l < count && links[l].needed > 0 && away < 3 * width; l += way) {
-            double weight = exp(-0.5 * lf_square(away / width)) * links[l].length * (l == link ? 0.5 : 1);
-            sum += weight * links[l].contrast / links[l].needed;
+        for (int l = link; l >= 0 && l < count && links[l].length > 0 && away < 3 * width; l += way) {
+            const double weight = exp(-0.5 * lf_square(away / width)) * links[l].length * (l == link ? 0.5 : 1);
+            sum += weight * (scatter ? log(links[l].evidence.scatter) : contrast_of(image, &links[l].evidence));
             total += weight;
             away += l + way >= 0 && l + way < count ? (links[l].length + links[l + way].length) / 2 : 0;
         }
@@ -56,51 +35,97 @@ static double pool(const evidence *links, int count, int link)
     return sum / total;
 }
 
-/* A narrowing dims a vessel, but lies in line with it. A dim stretch with a sharp turn or an end on each side of it is
- * a step across the wall between two vessels. `links` and `link` count from the chain's start. */
-static bool crosses_a_wall(const lf_graph *graph, lf_chain chain, const evidence *links, int link)
+/* The noisier the scan, the longer the stretch that is judged as one. */
+static double deviations_at(const lf_image *image, const link_evidence *links, int count, int link)
 {
-    const lf_link *dim = &graph->links.at[chain.first + link];
-    lf_vec heading = lf_unit(lf_link_vector(graph, dim));
-    for (int way = -1; way <= 1; way += 2) {
-        bool bright = false, turned = false;
-        double away = 0;
-        for (int l = link + way; l >= 0 && l < chain.count; l += way) {
-            const lf_link *next = &graph->links.at[chain.first + l];
-            away += lf_link_length(graph, next);
-            bright |= links[link].contrast + links[link].needed < DIM * lf_min(links[l].contrast, 1) &&
-                      graph->nodes.at[next->to].radius > PLAIN_RADIUS;
-            turned |= lf_dot(heading, lf_unit(lf_link_vector(graph, next))) < SHARP_TURN;
-            turned |= lf_degree(graph, way < 0 ? next->from : next->to) == 1;
-            if (away > 2 * graph->nodes.at[next->to].radius + 4)
-                break;
+    const double scatter =
+        exp(pool(image, links, count, link, LF_TEXTURE_LENGTH / 2 + links[link].evidence.width, true));
+    const double deviation = lf_evidence_deviation(image, scatter, links[link].evidence.voxels);
+    return pool(image, links, count, link, lf_clamp(lf_square(6 * LF_SUPPORTED * deviation), 2, 8), false) / deviation;
+}
+
+/* Whether a vessel runs through `at`, for `reach` each way, in some other direction than `heading`. */
+static bool passes_by(const lf_image *image, lf_vec at, lf_vec heading, double reach)
+{
+    enum { DIRECTIONS = 400, PLACES = 4 };
+    const double least = LF_FILLED * lf_image_at(image, at);
+    for (int d = 0; d < DIRECTIONS / 2; d++) {
+        const lf_vec way = lf_sphere_direction(d, DIRECTIONS);
+        lf_vec places[PLACES];
+        double greys[PLACES];
+        for (int i = 0; i < PLACES; i++)
+            places[i] = lf_step(at, way, reach * (i < PLACES / 2 ? i - 2 : i - 1) / 2);
+        if (fabs(lf_dot(way, heading)) > 0.72)
+            continue;
+        lf_image_sample(image, places, PLACES, greys);
+        if (lf_quantile(greys, PLACES, 0) > least && lf_quantile(greys, PLACES, 1) < image->ceiling)
+            return true;
+    }
+    return false;
+}
+
+/* A narrowing dims a vessel too, but lies in line with it. A wall has a vessel passing by on each side. */
+static bool crosses_a_wall(const lf_image *image, const lf_graph *graph, int link)
+{
+    enum { PLACES = 4 };
+    const lf_link *step = &graph->links.at[link];
+    const lf_vec from = graph->nodes.at[step->from].at, to = graph->nodes.at[step->to].at;
+    const lf_vec heading = lf_unit(lf_sub(to, from));
+    lf_vec wall = from;
+    double dark = INFINITY;
+    for (int i = 0; i < PLACES; i++) {
+        const lf_vec at = lf_between(from, to, (i + 0.5) / PLACES);
+        const double grey = lf_image_at(image, at);
+        wall = grey < dark ? at : wall;
+        dark = lf_min(dark, grey);
+    }
+    const lf_tube across = lf_tube_at(wall, heading, 0);
+    double round[LF_SECTORS];
+    lf_probe_ring(image, &(lf_tube){wall, wall, {across.across[0], across.across[1]}, {0}}, 1, 0, round);
+    dark = lf_max(dark, lf_quantile(round, LF_SECTORS, 0.3));
+    const double depth = 2.5 * lf_image_stretch(image, heading);
+    const lf_vec sides[] = {lf_step(wall, heading, -depth), lf_step(wall, heading, depth)};
+    if (dark + image->noise > LF_WALL * lf_min(lf_min(lf_image_at(image, sides[0]), lf_image_at(image, sides[1])), 1))
+        return false;
+    for (int end = 0; end < 2; end++) {
+        double radius = 0;
+        for (int l = link, i = 0; i < 6 && l >= 0 && l < graph->links.count; i++, l += end ? 1 : -1) {
+            const lf_node *node = &graph->nodes.at[end ? graph->links.at[l].to : graph->links.at[l].from];
+            radius = lf_distance(node->at, wall) < 2 * node->radius + 2 * depth ? lf_max(radius, node->radius) : radius;
         }
-        if (!bright || !turned)
+        if (!passes_by(image, sides[end], heading, 1.5 * radius + 2.5))
             return false;
     }
     return true;
 }
 
-/* Smooth noise is full of blobs, and a path can be threaded through them. But then the network as a whole stands out
- * no more than its surroundings do among themselves. */
-static bool is_only_texture(const lf_image *image, const evidence *links, int count, double *scratch)
+/* Calcium may outshine a short stretch of a vessel. A long one, or one at an end, is bone. */
+static bool lies_in_bone(const lf_image *image, const lf_graph *graph, lf_chain chain, const link_evidence *links,
+                         int link)
 {
-    for (int l = 0; l < count; l++)
-        scratch[l] = links[l].contrast;
-    double contrast = lf_quantile(scratch, count, 0.5);
-    for (int l = 0; l < count; l++)
-        scratch[l] = links[l].texture;
-    double smooth2 = lf_square(lf_quantile(scratch, count, 0.5)) - lf_square(image->noise) / LF_PROBE_VOXELS;
-    return contrast < LEAST_OVER_TEXTURE * sqrt(lf_max(smooth2, 0));
+    const double bright = lf_image_bone(image) + 2 * image->noise;
+    int first = link, last = link;
+    if (links[link].evidence.core <= bright)
+        return false;
+    while (first > 0 && links[first - 1].evidence.core > bright)
+        first--;
+    while (last + 1 < chain.count && links[last + 1].evidence.core > bright)
+        last++;
+    const int from = graph->links.at[chain.first + first].from, to = graph->links.at[chain.first + last].to;
+    return lf_degree(graph, from) == 1 || lf_degree(graph, to) == 1 ||
+           lf_distance(graph->nodes.at[from].at, graph->nodes.at[to].at) >
+               LF_LONGEST_PLAQUE * (graph->nodes.at[from].radius + graph->nodes.at[to].radius) / 2;
 }
 
-/* An end that the fit has drawn far from its click has found some vessel, but not one at the click. */
+/* An end that the fit has drawn far from its click has found some vessel, but not one at the click. Nor is a
+ * click in bone in one. */
 static bool has_strayed(const lf_image *image, const lf_graph *graph, int n)
 {
     const lf_node *node = &graph->nodes.at[n];
     lf_vec away = lf_sub(node->click, node->at);
     return lf_degree(graph, n) == 1 && node->point &&
-           lf_length(away) > 1.3 * node->radius + 2.5 * lf_image_stretch(image, lf_unit(away));
+           (lf_length(away) > 1.3 * node->radius + 2.5 * lf_image_stretch(image, lf_unit(away)) ||
+            lf_image_at(image, node->click) > lf_image_bone(image) + 3 * image->noise);
 }
 
 static void judge_nodes(const lf_image *image, const lf_learnt *learnt, const double *ratios, lf_graph *graph)
@@ -109,43 +134,48 @@ static void judge_nodes(const lf_image *image, const lf_learnt *learnt, const do
         lf_node *node = &graph->nodes.at[n];
         if (!isnan(node->support))
             continue;
-        double ratio = learnt->only_texture ? 0 : INFINITY;
-        for (int k = 0; k < lf_degree(graph, n); k++)
+        double ratio = INFINITY, residual = image->noise;
+        for (int k = 0; k < lf_degree(graph, n); k++) {
             ratio = lf_min(ratio, ratios[lf_incident(graph, n, k)]);
+            residual = lf_max(residual, graph->links.at[lf_incident(graph, n, k)].residual);
+        }
         node->support = has_strayed(image, graph, n) ? 0 : lf_clamp(ratio / 2, 0, 1);
         /* Below this the profile keeps its width, and only its height falls with the radius. */
         lf_tube tube = lf_tube_of(graph, &graph->links.at[lf_incident(graph, n, 0)]);
         double voxel = sqrt(lf_image_stretch(image, tube.across[0]) * lf_image_stretch(image, tube.across[1]));
-        node->unresolved = node->radius < lf_max(1.5 * learnt->blur, 0.7) * voxel;
+        node->unresolved = node->radius < lf_max(1.5 * learnt->blur, 1.2) * voxel;
+        node->radius_error =
+            lf_radius_error(node->radius, lf_max(learnt->blur, LF_LEAST_BLUR) * voxel,
+                            residual / lf_max(node->lumen - node->background, LF_LEAST_DEVIATION), image->unevenness);
     }
 }
 
-static void judge_links(const lf_image *image, lf_learnt *learnt, const lf_graph *graph, evidence *links,
-                        double *ratios)
+static void judge_links(const lf_image *image, const lf_graph *graph, link_evidence *links, double *ratios)
 {
     for (int l = 0; l < graph->links.count; l++)
-        if (graph->nodes.at[graph->links.at[l].from].active)
-            links[l] = examine(image, graph, &graph->links.at[l]);
-    if (lf_count_active(graph) == graph->nodes.count)
-        learnt->only_texture = is_only_texture(image, links, graph->links.count, ratios);
+        if (graph->nodes.at[graph->links.at[l].from].active) {
+            const lf_tube tube = lf_tube_of(graph, &graph->links.at[l]);
+            links[l] = (link_evidence){lf_evidence_at(image, &tube), lf_length_in_voxels(image, &tube) + 1e-9};
+        }
     LF_EACH (const lf_chain, chain, graph->chains) {
-        const evidence *own = links + chain->first;
+        const link_evidence *own = links + chain->first;
         for (int l = 0; l < chain->count; l++)
-            if (own[l].needed > 0)
-                ratios[chain->first + l] = crosses_a_wall(graph, *chain, own, l) ? 0 : pool(own, chain->count, l);
+            if (own[l].length > 0 && !crosses_a_wall(image, graph, chain->first + l) &&
+                !lies_in_bone(image, graph, *chain, own, l))
+                ratios[chain->first + l] = deviations_at(image, own, chain->count, l) / LF_SUPPORTED;
     }
 }
 
-bool lf_check_support(const lf_image *image, lf_learnt *learnt, lf_graph *graph)
+bool lf_check_support(const lf_image *image, const lf_learnt *learnt, lf_graph *graph)
 {
     int count = graph->links.count;
-    evidence *links = calloc((size_t)count + 1, sizeof *links);
+    link_evidence *links = calloc((size_t)count + 1, sizeof *links);
     double *ratios = calloc((size_t)count + 1, sizeof *ratios);
     LF_EACH (lf_node, node, graph->nodes)
         node->active = isnan(node->support);
     bool ok = links && ratios && lf_spread_activity(graph, 8); /* as far as pooling reaches */
     if (ok && count) {
-        judge_links(image, learnt, graph, links, ratios);
+        judge_links(image, graph, links, ratios);
         judge_nodes(image, learnt, ratios, graph);
     }
     LF_EACH (lf_node, node, graph->nodes)

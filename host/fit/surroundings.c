@@ -2,8 +2,10 @@
  * its own background, and its voxels count the less the more that differs from the usual. */
 #include "host/fit/disc.h"
 
-#define CALCIUM 1.35 /* times the lumen */
-#define BLIND 1000   /* a doubt that leaves a direction no say */
+#include "host/image/evidence.h"
+#include "lib/measure/constants.h"
+
+#define BLIND 1000 /* a doubt that leaves a direction no say */
 
 void lf_guess_greys(const lf_image *image, lf_graph *graph)
 {
@@ -15,7 +17,11 @@ void lf_guess_greys(const lf_image *image, lf_graph *graph)
         double core, ring[LF_SECTORS];
         lf_probe_core(image, &tube, &core);
         lf_probe_ring(image, &tube, 2, 0.5, ring);
-        node->lumen = lf_max(core, 1);
+        const double shown = lf_clamp(node->radius / lf_image_stretch(image, tube.across[0]) - LF_RESOLVED_WIDTH, 0, 1);
+        /* A thin core is dimmed by blur, and one by calcium is bloomed, so they say nothing about the lumen. */
+        node->lumen = lf_holds_calcium(image, &tube, 0.8)
+                          ? 1
+                          : lf_max(core < 1 ? core + image->noise : core, lf_mix(1, 0.2, shown));
         node->background = lf_min(lf_sector_median(ring), 0.3 * node->lumen);
     }
 }
@@ -28,21 +34,22 @@ static double beyond_noise(double difference, double noise)
 
 /* Calcium on the wall spreads its glare into the lumen, and the tracing takes the two for one vessel. Then only the
  * darker half of the directions says where the wall is. */
-static void doubt_glare(const lf_image *image, const lf_tube *tube, double lumen, const double near[LF_SECTORS],
+static bool doubt_glare(const lf_image *image, const lf_tube *tube, double lumen, const double near[LF_SECTORS],
                         lf_line *line)
 {
     double glare[LF_SECTORS], wall[LF_SECTORS], most = 0;
     lf_probe_ring(image, tube, 0, -0.35, glare);
     for (int s = 0; s < LF_SECTORS; s++)
         most = lf_max(most, lf_max(glare[s], near[s]));
-    if (most < CALCIUM * lumen + 2 * image->noise)
-        return;
+    if (most < image->ceiling + 2 * image->noise)
+        return false;
     lf_probe_ring(image, tube, 0, 0, wall);
     for (int s = 0; s < LF_SECTORS; s++)
         glare[s] = lf_max(lf_max(glare[s], wall[s]), near[s]);
     double usual = lf_sector_median(glare);
     for (int s = 0; s < LF_SECTORS; s++)
         line->doubt[s] = glare[s] > lf_max(usual, lumen) ? BLIND : line->doubt[s];
+    return true;
 }
 
 void lf_survey_surroundings(lf_fit *fit, bool placed)
@@ -68,6 +75,8 @@ void lf_survey_surroundings(lf_fit *fit, bool placed)
             fit->lines.at[l].doubt[s] = (float)(fabs(offset) / fit->learnt->noise);
         }
         const lf_node *nodes = fit->graph->nodes.at;
-        doubt_glare(image, &tube, (nodes[link->from].lumen + nodes[link->to].lumen) / 2, near, &fit->lines.at[l]);
+        if (doubt_glare(image, &tube, (nodes[link->from].lumen + nodes[link->to].lumen) / 2, near, &fit->lines.at[l]))
+            for (int next = lf_imax(l - 1, 0); next <= lf_imin(l + 1, fit->frames.count - 1); next++)
+                fit->frames.at[next].by_calcium = true;
     }
 }

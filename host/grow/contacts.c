@@ -6,7 +6,6 @@
 
 #define MOST_BEADS 32
 #define THROUGH (-0.5) /* the cosine between two arms that make one vessel, at most */
-#define THIN 2.2       /* the radius below which a scan cannot show a wall between two vessels */
 
 /* Clearances. They are low because the tracing overrates the radii of vessels that touch. */
 #define INSIDE 0.42
@@ -18,7 +17,8 @@ typedef struct {
     lf_bead at[MOST_BEADS];
     int links[MOST_BEADS]; /* by which each bead was reached */
     int count;
-    int own; /* beads up to the next furcation */
+    int own;       /* beads up to the next furcation */
+    double radius; /* the usual one */
 } arm;
 
 /* One arm of a furcation, and the vessel that goes through there without it. */
@@ -70,9 +70,9 @@ static void follow_arm(const lf_graph *graph, int node, int k, arm *a)
         a->own = own ? a->count : a->own;
         own &= lf_degree(graph, node) == 2;
     }
-    double usual = lf_quantile(radii, lf_imin(a->count, 20), 0.5);
+    a->radius = lf_quantile(radii, lf_imin(a->count, 20), 0.5);
     for (int b = 0; b < lf_imin(a->count, 20); b++)
-        a->at[b].radius = lf_min(a->at[b].radius, 1.1 * usual);
+        a->at[b].radius = lf_min(a->at[b].radius, 1.1 * a->radius);
 }
 
 /* Returns false if no vessel goes through the furcation without its link number `k`. */
@@ -151,14 +151,16 @@ static bool are_joined(const lf_image *image, const junction *j, lf_ridge other)
     lf_vec middle = lf_between(j->fork.at, other.bead.at, j->fork.radius / (j->fork.radius + other.bead.radius));
     double level = lf_min(lf_image_at(image, j->fork.at), lf_image_at(image, other.bead.at));
     double link = lf_image_at(image, middle), doubt = 2 * image->noise;
-    if (lf_max(j->fork.radius, other.bead.radius) < THIN && link > 0.85 * level)
+    const double widest = lf_max(lf_max(parent[0].radius, parent[1].radius), j->side.radius);
+    const bool side_by_side = fabs(lf_dot(along, other.heading)) > 0.6;
+    if (widest < (side_by_side ? LF_THIN_CONTACT : LF_THIN_CROSSING))
         return true;
-    if (fabs(lf_dot(along, other.heading)) < 0.6)
+    const double away = lf_min(j->fork.radius, other.bead.radius) + 1.5;
+    const double before = lf_image_at(image, lf_step(middle, along, -away)),
+                 after = lf_image_at(image, lf_step(middle, along, away));
+    if (!side_by_side)
         return link - doubt > 0.97 * level;
-    double away = lf_min(j->fork.radius, other.bead.radius) + 1.5;
-    double flank =
-        lf_max(lf_image_at(image, lf_step(middle, along, away)), lf_image_at(image, lf_step(middle, along, -away)));
-    return link > 0.6 * level && flank + doubt < 0.85 * link;
+    return link > 0.6 * level && lf_max(before, after) + doubt < 0.85 * link;
 }
 
 /* A long contact may be crossed twice, and the ridge lost from one side only. Then the side arm lies on a neighbour's

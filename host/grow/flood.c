@@ -7,7 +7,6 @@
 #define LEAST_GREY 0.15    /* off a ridge */
 #define DIM_LEEWAY 1.5     /* outside the wall, where only a dim branch can begin */
 #define LAG 5              /* steps, beyond the leeway */
-#define BONY 0.005         /* the share of the looks that must be bone's */
 
 void lf_flood_free(lf_flood *flood)
 {
@@ -35,7 +34,7 @@ static const lf_look *look_along(lf_flood *flood, int last, int lag)
     for (int i = flood->way.count - 1; i >= lag; i--) {
         lf_visit *visit = &visits[flood->way.at[i]];
         const lf_look *before = &flood->looks.at[look];
-        if (visit->length - before->length >= lf_max(1.5, 0.6 * lf_min(visit->radius, before->width))) {
+        if (visit->length - before->length >= lf_max(1.5, 0.5 * visit->radius)) {
             int span = 2 + (int)(visit->radius / 2), behind = flood->way.at[i];
             for (int n = 0; n < span && visits[behind].parent >= 0; n++)
                 behind = visits[behind].parent;
@@ -128,10 +127,6 @@ static bool admit(void *context, const lf_arrival *arrival)
 lf_status lf_flood_run(lf_flood *flood, const lf_vec *sources, int count, lf_error *err)
 {
     LF_TRY(lf_trace_outward(flood->tracer, sources, count, (lf_gate){admit, flood}, err));
-    int bony = 0;
-    LF_EACH (const lf_look, look, flood->looks)
-        bony += look->glare > LF_BONE_GLARE;
-    flood->has_bone = bony > BONY * flood->looks.count;
     return flood->out_of_memory ? LF_NO_MEMORY(err) : LF_OK;
 }
 

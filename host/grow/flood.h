@@ -25,7 +25,6 @@ typedef struct {
     LF_ARRAY(lf_look) looks;
     lf_ints by_voxel; /* for each voxel of the costs' slots, its last visit plus one */
     lf_ints way;      /* scratch */
-    bool has_bone;    /* the search has come upon some */
     bool out_of_memory;
 } lf_flood;
 

@@ -10,8 +10,12 @@ static inline bool lf_is_grown(const lf_graph *graph, int link)
     return !graph->links.at[link].branch;
 }
 
-/* Adds the vessels within `reach` of the graph or, if that is empty, of the one wanted point. */
-lf_status lf_sprout(const lf_route *r, double reach, lf_error *err);
+/* Adds the vessels within `reach` of the graph. If that is empty they grow from `seed`, and are kept if they take in
+ * the one wanted point. */
+lf_status lf_sprout(const lf_route *r, lf_vec seed, double reach, lf_error *err);
+
+/* The place on a graph with links where the image most plainly shows a vessel. */
+lf_vec lf_plainest_place(const lf_image *image, const lf_graph *graph);
 
 /* Joins each end that runs into another vessel to it. */
 lf_status lf_close_loops(const lf_route *r, lf_error *err);

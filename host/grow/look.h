@@ -4,19 +4,14 @@
 
 #include "host/trace/front.h"
 
-#define LF_BONE_GLARE 1.6
-#define LF_NEAR_BONE_GLARE 1.1 /* is taken for bone's too, once some has been seen */
-
 /* What the sections along a way have shown so far. */
 typedef struct {
-    double length;                   /* of the way, at the last section */
-    bool vessel;                     /* that one was a vessel's */
-    double glare;                    /* its brightness over the lumen's, or 0 while that is unknown */
-    double trust;                    /* how much further the way may go without a vessel */
-    double texture;                  /* how much the surroundings have varied of late */
-    double shown;                    /* the length of vessel that was wide enough to show the lumen's own grey value */
-    double lumen, width;             /* that value and that vessel's radius, of late */
-    bool crossed_wall, crossed_bone; /* since the last such section */
+    double length;       /* of the way, at the last section */
+    bool vessel, bone;   /* what that one was */
+    double trust;        /* how much further the way may go without a vessel */
+    double scatter;      /* of the surroundings, of late */
+    double lumen, width; /* the grey value and the radius of the vessel, of late */
+    bool behind_bone;    /* it has met bone since its last vessel */
 } lf_look;
 
 /* At the start of a way, which is taken to lie in a vessel. */

@@ -2,6 +2,7 @@
  * the way with the most vessel ahead. A strand is grafted if enough of it shows a vessel that the graph lacks. */
 #include "host/grow/flood.h"
 #include "host/grow/grow.h"
+#include "host/image/evidence.h"
 #include "host/trace/steps.h"
 
 #define PLAIN_RIDGE 0.15 /* more makes a way no better */
@@ -9,7 +10,7 @@
 
 /* What a length counts against a strand, where a vessel's counts one for it. */
 #define NO_VESSEL 1.5
-#define BONE 6
+#define BONE 2
 
 typedef struct {
     float gain; /* its length times its radius, less what is off a ridge */
@@ -76,10 +77,9 @@ static int find_tip(const lf_flood *flood, int end)
     for (int v = end; !visits[v].covered && visits[v].parent >= 0; v = visits[v].parent) {
         double step = visits[v].length - visits[visits[v].parent].length;
         const lf_look *look = &flood->looks.at[visits[v].look];
-        bool bone = flood->has_bone && look->glare > LF_NEAR_BONE_GLARE, vessel = look->vessel && !bone;
-        balance += vessel ? step : bone ? -BONE * step : -NO_VESSEL * step;
-        length += vessel ? step : 0;
-        widths += vessel ? step * visits[v].radius : 0;
+        balance += look->vessel ? step : look->bone ? -BONE * step : -NO_VESSEL * step;
+        length += look->vessel ? step : 0;
+        widths += look->vessel ? step * visits[v].radius : 0;
         if (balance <= 0) {
             tip = visits[v].parent;
             balance = widths = length = 0;
@@ -116,8 +116,9 @@ static bool try_strand(const lf_route *r, lf_flood *flood, int end)
     lf_path *path = &r->tracer->path;
     if (!lay_path(flood, tip))
         return false;
-    lf_terminal head = links ? (lf_terminal){.node = -1} : lf_terminal_of(r, r->wanted->points.at);
-    if (!lf_graft_branch(r->graph, path, head, (lf_terminal){-1, 0, path->at[path->count - 1].at}, r->coarseness))
+    const lf_terminal head = {-1, 0, path->at[0].at}, tail = {-1, 0, path->at[path->count - 1].at};
+    if (!(links ? lf_graft_branch(r->graph, path, head, tail, r->coarseness)
+                : lf_graft_between(r->graph, path, head, tail, false, r->coarseness)))
         return false;
     cover_links(flood, r->graph, links);
     return true;
@@ -137,20 +138,54 @@ static lf_status harvest(const lf_route *r, lf_flood *flood, lf_error *err)
     return status;
 }
 
-lf_status lf_sprout(const lf_route *r, double reach, lf_error *err)
+/* A lone point takes its place on what has grown. If that passes it by, it is dropped. */
+static bool place_lone_point(const lf_route *r)
 {
+    const lf_vec click = lf_click_of(r, r->wanted->points.at);
+    const lf_place place = lf_graph_nearest(r->graph, click);
+    if (place.link >= 0 && place.distance < 1.5 * place.radius + 3 * lf_image_coarsest(r->image))
+        return lf_mark_place(r->graph, place, r->wanted->points.at->id, click);
+    r->graph->links.count = 0;
+    return true;
+}
+
+lf_status lf_sprout(const lf_route *r, lf_vec seed, double reach, lf_error *err)
+{
+    const bool lone = !r->graph->nodes.count;
     lf_vectors sources = {0};
     LF_TRY(OR_NO_MEMORY(LF_RESIZE(sources, lf_imax(r->graph->nodes.count, 1))));
-    sources.at[0] = lf_click_of(r, r->wanted->points.at);
+    sources.at[0] = seed;
     for (int n = 0; n < r->graph->nodes.count; n++)
         sources.at[n] = r->graph->nodes.at[n].at;
     lf_flood flood = {.tracer = r->tracer,
                       .reach = reach / r->tracer->scale,
-                      .off_axis = r->graph->nodes.count ? 0 : r->tracer->costs.scan->image.widest};
+                      .off_axis = lone ? r->tracer->costs.scan->image.widest : 0};
     lf_status status = lf_flood_run(&flood, sources.at, sources.count, err);
     if (status == LF_OK)
         status = harvest(r, &flood, err);
     lf_flood_free(&flood);
     free(sources.at);
+    if (status == LF_OK && lone)
+        status = OR_NO_MEMORY(place_lone_point(r));
     return status == LF_OK ? lf_settle(r, err) : status;
+}
+
+/* Where two vessels touch, they look wide and bright too, but are not dark all round. */
+lf_vec lf_plainest_place(const lf_image *image, const lf_graph *graph)
+{
+    lf_vec best = graph->nodes.at[0].at;
+    double most = -INFINITY;
+    for (int n = 0; n < graph->nodes.count; n++) {
+        const lf_node *node = &graph->nodes.at[n];
+        if (lf_degree(graph, n) != 2)
+            continue;
+        const lf_tube tube = lf_tube_at(node->at, lf_graph_tangent(graph, n), node->radius);
+        const lf_evidence e = lf_evidence_at(image, &tube);
+        const double signal = lf_is_too_bright(image, &e) ? 0 : (lf_min(e.core, 1) - e.brightest) * node->radius;
+        if (signal > most) {
+            most = signal;
+            best = node->at;
+        }
+    }
+    return best;
 }

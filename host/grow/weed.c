@@ -1,6 +1,7 @@
 /* Taking out again what should not have grown. */
 #include "host/grow/grow.h"
 #include "host/trace/prune.h"
+#include "lib/measure/constants.h"
 
 static double chain_length(const lf_graph *graph, lf_chain chain)
 {
@@ -33,21 +34,29 @@ static void cut_faint(lf_graph *graph, lf_chain chain, double min_radius)
             lf_prune_link(graph, l);
 }
 
-/* Whether some node of a chain lies well outside every other vessel. Its own links are hidden meanwhile. */
-static bool stands_clear(lf_graph *graph, lf_chain chain, int kept, double own)
+/* Whether one of the chain's first `kept` nodes is further from every other vessel's axis than `margin` and a share of
+ * both radii. The chain's own links are hidden meanwhile. */
+static bool stands_clear(lf_graph *graph, lf_chain chain, int kept, double share, double margin)
 {
     lf_link *links = &graph->links.at[chain.first];
     int from = links[0].from;
     for (int l = 0; l < chain.count; l++)
         lf_graph_cut(graph, chain.first + l);
     bool clear = false;
-    for (int l = kept - 1; l >= 0 && !clear; l--) {
-        lf_place other = lf_graph_nearest(graph, graph->nodes.at[links[l].to].at);
-        clear = other.distance > 1.3 * other.radius + 0.8 * own + 3;
+    for (int step = 0; step < kept && !clear; step++) {
+        const lf_node *node = &graph->nodes.at[links[(step + kept / 2) % kept].to];
+        const lf_place other = lf_graph_nearest(graph, node->at);
+        clear = other.distance > share * (other.radius + lf_min(node->radius, other.radius)) + margin;
     }
     for (int l = 0; l < chain.count; from = links[l++].to)
         links[l].from = from;
     return clear;
+}
+
+/* An unevenly bright lumen has several ridges, and the search may follow more than one. */
+static bool shares_a_lumen(lf_graph *graph, lf_chain chain, int kept)
+{
+    return !stands_clear(graph, chain, kept, LF_ONE_LUMEN, 0);
 }
 
 /* A side branch is a stub if it is short and keeps close to other vessels. The measure is the thinnest vessel at its
@@ -68,7 +77,8 @@ static bool is_stub(lf_graph *graph, lf_chain chain, int kept)
     if (lf_degree(graph, base) == 1 || (lf_degree(graph, base) == 2 && own > parent / 2))
         return length < graph->nodes.at[base].radius + 2;
     own = lf_max(sac ? own : lf_min(own, parent), 1.3);
-    return length < parent + 2 * own + 2 || (length < 6 * (parent + own) && !stands_clear(graph, chain, kept, own));
+    return length < parent + 2 * own + 2 || (length < 6 * (parent + own) ? !stands_clear(graph, chain, kept, 1.05, 3)
+                                                                         : shares_a_lumen(graph, chain, kept));
 }
 
 /* Cuts back a chain with a bare end to where it is thick enough, or all of it if that leaves a stub. */
@@ -134,11 +144,34 @@ static bool trim_ends(lf_graph *graph, double min_radius)
     return lf_graph_tidy(graph);
 }
 
+/* A link that no shortest way takes closes a loop. */
+static bool open_false_loops(lf_graph *graph)
+{
+    lf_ways ways = {0};
+    const bool ok = lf_ways_from_roots(graph, &ways);
+    for (int c = 0; ok && c < graph->chains.count; c++) {
+        const lf_chain chain = graph->chains.at[c];
+        const lf_link *links = &graph->links.at[chain.first];
+        bool closes = false,
+             spare = has_all_links(graph, links->from) && has_all_links(graph, links[chain.count - 1].to);
+        for (int l = 0; l < chain.count; l++) {
+            closes |=
+                ways.by_link.at[links[l].from] != chain.first + l && ways.by_link.at[links[l].to] != chain.first + l;
+            spare &= lf_is_grown(graph, chain.first + l) && (l == 0 || !graph->nodes.at[links[l].from].point);
+        }
+        const bool cutting = closes && spare && shares_a_lumen(graph, chain, chain.count);
+        for (int l = 0; cutting && l < chain.count; l++)
+            lf_prune_link(graph, chain.first + l);
+    }
+    lf_ways_free(&ways);
+    return ok && lf_graph_tidy(graph);
+}
+
 bool lf_weed(lf_graph *graph, double min_radius)
 {
     LF_EACH (const lf_chain, chain, graph->chains)
         cut_faint(graph, *chain, min_radius);
-    if (!lf_graph_tidy(graph) || !lf_prune_loose(graph))
+    if (!lf_graph_tidy(graph) || !lf_prune_loose(graph) || !open_false_loops(graph))
         return false;
     for (int before = -1; before != graph->links.count;) {
         before = graph->links.count;

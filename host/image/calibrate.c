@@ -1,13 +1,17 @@
 /* What the clicks say about a scan's grey values. Each click is looked at as a bright and as a dark vessel: the lumen
  * is the extreme of the slightly blurred image beside it, and the background is where the medians over growing spheres
  * level off. The reading with the greater contrast over all clicks wins. */
-#include "host/image/image.h"
+#include "host/image/evidence.h"
+#include "lib/measure/constants.h"
+
 #include <string.h>
 
 #define MAX_CLICKS 32 /* more add time and no knowledge */
 #define BOX 7         /* voxels round a click */
 #define SHELLS 14     /* spheres with radii from 2 to 181 voxels */
 #define DIRECTIONS 96
+#define SAMPLES 256 /* along a network */
+#define NOISE_SAMPLES 16
 
 typedef struct {
     double brightest, darkest;
@@ -79,7 +83,7 @@ static double noise_near(const lf_image *image, lf_vec click)
         }
         typical[k] = typical_bend(levels, bends);
     }
-    return lf_quantile(typical, 3, 0.5) / (0.6745 * sqrt(6));
+    return lf_quantile(typical, 3, 0.5) / (LF_MEDIAN_DEVIATION * sqrt(6));
 }
 
 static void find_extremes(const lf_image *image, lf_vec click, look *seen)
@@ -124,13 +128,7 @@ static void measure_shells(const lf_image *image, lf_vec click, const lf_vec dir
     }
 }
 
-/* Inside a wide lumen the spheres level off too. The grey values at the click then stray from that level both ways
- * alike. */
-static bool is_mottle(const look *seen, double drop, double deepest)
-{
-    return drop < 0.4 * deepest && drop < 0.6 * (seen->brightest - seen->darkest);
-}
-
+/* Inside a wide, uneven lumen the spheres level off too, but not for long. */
 static reading read_as(const look *seen, double sign, double noise)
 {
     reading found = {sign > 0 ? seen->brightest : seen->darkest, seen->shell[6], 0};
@@ -140,8 +138,8 @@ static reading read_as(const look *seen, double sign, double noise)
         deepest = lf_max(deepest, drop[s]);
     }
     for (int s = 0; s + 2 < SHELLS; s++)
-        if (drop[s] > lf_max(0.2 * deepest, 1.3 * noise) && !is_mottle(seen, drop[s + 2], deepest) &&
-            drop[s + 1] < 1.15 * drop[s] && drop[s + 2] < 1.25 * drop[s]) {
+        if (drop[s] > lf_max(0.2 * deepest, 1.3 * noise) && drop[s + 1] < 1.15 * drop[s] &&
+            drop[s + 2] < 1.25 * drop[s] && drop[lf_imin(s + 6, SHELLS - 1)] < 1.8 * drop[s]) {
             int wall = 0;
             while (wall < s && drop[wall] < 0.5 * drop[s])
                 wall++;
@@ -165,12 +163,15 @@ static double weigh_polarity(const look *looks, int count, double sign, double n
     return sum;
 }
 
-static void spread_directions(lf_vec directions[DIRECTIONS])
+/* Makes two scaled grey values the new 0 and 1. Only CT has a background as far below zero as lung. */
+static void rescale(lf_image *image, double background, double lumen)
 {
-    for (int d = 0; d < DIRECTIONS; d++) {
-        double z = (2 * d + 1.0) / DIRECTIONS - 1, angle = d * LF_PI * (3 - sqrt(5));
-        directions[d] = lf_xyz(sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z);
-    }
+    image->zero += background / image->gain;
+    image->gain /= lumen - background;
+    image->noise /= fabs(lumen - background);
+    const double dark = lf_image_grey(image, 0), bright = lf_image_grey(image, 1);
+    const bool in_lung = dark < LF_LUNG && dark > LF_AIR && bright > 1.5 * LF_TISSUE;
+    image->tissue = in_lung ? (LF_TISSUE - dark) / (bright - dark) : -INFINITY;
 }
 
 bool lf_image_calibrate(lf_image *image, const lf_vec *clicks, int count)
@@ -179,7 +180,8 @@ bool lf_image_calibrate(lf_image *image, const lf_vec *clicks, int count)
     look looks[MAX_CLICKS];
     lf_vec directions[DIRECTIONS];
     double noises[MAX_CLICKS], lumens[MAX_CLICKS], backgrounds[MAX_CLICKS];
-    spread_directions(directions);
+    for (int d = 0; d < DIRECTIONS; d++)
+        directions[d] = lf_sphere_direction(d, DIRECTIONS);
     for (int c = 0; c < used; c++) {
         lf_vec click = clicks[c * count / used];
         noises[c] = noise_near(image, click);
@@ -199,8 +201,139 @@ bool lf_image_calibrate(lf_image *image, const lf_vec *clicks, int count)
         contrast = lf_quantile(lumens, used, 1) - background;
     if (contrast <= 0)
         return false;
-    image->zero += sign * background / image->gain;
-    image->gain *= sign / contrast;
-    image->noise = noise / contrast;
+    image->noise = noise;
+    rescale(image, sign * background, sign * (background + contrast));
+    image->ceiling = LF_FIRST_CEILING;
     return true;
+}
+
+/* ---- Along the network ---- */
+
+typedef struct {
+    lf_vec at;
+    lf_evidence evidence;
+} sample;
+
+static double signal_of(const sample *s)
+{
+    return s->evidence.width * lf_min(s->evidence.core - lf_max(s->evidence.surround, 0), 1);
+}
+
+static int widest_first(const void *a, const void *b)
+{
+    const sample *p = a, *q = b;
+    return (signal_of(p) < signal_of(q)) - (signal_of(p) > signal_of(q));
+}
+
+/* Spreads the samples evenly, and keeps those that show a tube that is not bone. */
+static int take_samples(const lf_image *image, const lf_graph *graph, sample samples[SAMPLES], double *scatter)
+{
+    double total = 0, passed = 0, scatters[SAMPLES];
+    int taken = 0, count = 0;
+    LF_EACH (const lf_link, link, graph->links)
+        total += lf_link_length(graph, link);
+    LF_EACH (const lf_link, link, graph->links) {
+        const lf_node *a = &graph->nodes.at[link->from], *b = &graph->nodes.at[link->to];
+        const double length = lf_link_length(graph, link);
+        for (; taken < SAMPLES && total * (taken + 0.5) / SAMPLES < passed + length; taken++) {
+            const double t = (total * (taken + 0.5) / SAMPLES - passed) / length;
+            const lf_vec at = lf_between(a->at, b->at, t);
+            const lf_tube tube = lf_tube_at(at, lf_unit(lf_sub(b->at, a->at)), lf_mix(a->radius, b->radius, t));
+            lf_evidence e = lf_evidence_at(image, &tube);
+            scatters[taken] = e.scatter;
+            if (e.width < LF_PLAIN_WIDTH)
+                e.core = lf_max(e.core, lf_image_at(image, at));
+            if (e.core < lf_image_bone(image) &&
+                e.core - e.surround > LF_SUPPORTED * lf_evidence_deviation(image, e.scatter, e.voxels))
+                samples[count++] = (sample){at, e};
+        }
+        passed += length;
+    }
+    *scatter = taken ? lf_quantile(scatters, taken, 0.5) : INFINITY;
+    return count;
+}
+
+/* Whether more than a speck of the box round the samples outshines their lumen, or is air, which only CT shows. */
+static bool finds_bone(const lf_image *image, const sample *samples, int count)
+{
+    enum { ACROSS = 16, MARGIN = 20 };
+    lf_vec low = samples->at, high = low;
+    for (int i = 0; i < 3 * count; i++) {
+        low.v[i % 3] = lf_min(low.v[i % 3], samples[i / 3].at.v[i % 3] - MARGIN);
+        high.v[i % 3] = lf_max(high.v[i % 3], samples[i / 3].at.v[i % 3] + MARGIN);
+    }
+    low = lf_image_inside(image, low);
+    high = lf_image_inside(image, high);
+    int bright = 0;
+    for (int i = 0; i < ACROSS * ACROSS * ACROSS; i++) {
+        lf_vec at;
+        for (int k = 0, rest = i; k < 3; k++, rest /= ACROSS)
+            at.v[k] = lf_mix(low.v[k], high.v[k], (rest % ACROSS + 0.5) / ACROSS);
+        const double grey = lf_image_at(image, at);
+        bright +=
+            grey > LF_FIRST_CEILING + 2 * image->noise ||
+            (grey < -1 - 2 * image->noise && lf_image_grey(image, grey) < LF_LUNG && lf_image_grey(image, 1) < -LF_AIR);
+    }
+    return bright > LF_BONY * ACROSS * ACROSS * ACROSS;
+}
+
+/* Blur dims what is thin, so the lumen is read in the wider part of the network. Calcium only ever adds to it, so its
+ * unevenness is read below its median. */
+bool lf_image_learn(lf_image *image, const lf_graph *graph)
+{
+    sample samples[SAMPLES];
+    double values[SAMPLES], scatter;
+    const int count = take_samples(image, graph, samples, &scatter);
+    if (count < SAMPLES / 16)
+        return false;
+    for (int i = 0; i < NOISE_SAMPLES; i++)
+        values[i] = noise_near(image, samples[i * count / NOISE_SAMPLES].at);
+    double noise = 0; /* whole grey values make a median jump */
+    for (int rank = NOISE_SAMPLES / 4; rank < 3 * NOISE_SAMPLES / 4; rank++)
+        noise += 2 * lf_quantile(values, NOISE_SAMPLES, rank / (NOISE_SAMPLES - 1.0)) / NOISE_SAMPLES;
+    for (int i = 0; i < count; i++)
+        values[i] = samples[i].evidence.surround;
+    const double background = lf_quantile(values, count, 0.5);
+    qsort(samples, (size_t)count, sizeof *samples, widest_first);
+    int wide = count / 4;
+    while (wide < count && signal_of(&samples[wide]) > LF_PLAIN_WIDTH)
+        wide++;
+    for (int i = 0; i < wide; i++)
+        values[i] = samples[i].evidence.core;
+    const double lumen = lf_quantile(values, wide, 0.5), dim = lf_quantile(values, wide, 0.16);
+    if (lumen <= background)
+        return false;
+    image->noise = noise;
+    rescale(image, background, lumen);
+    image->unevenness = (lumen - dim) / (lumen - background);
+    image->ceiling = lf_ceiling(image->unevenness);
+    image->scatter = scatter / lf_square(lumen - background);
+    image->bony = samples[wide / 4].evidence.width > LF_RESOLVED_WIDTH && finds_bone(image, samples, count);
+    image->learnt = true;
+    return true;
+}
+
+/* ---- Label maps ---- */
+
+/* In a label map, a row keeps its value until it falls straight to 0. In a scan, noise or blur changes it. */
+bool lf_image_has_labels(const lf_image *image)
+{
+    enum { ROWS = 4096, RUN = 256, ENOUGH = 2000 };
+    const int64_t rows = (int64_t)image->size[1] * image->size[2], stride = (rows / ROWS) | 1;
+    const lf_image plain = lf_image_of(image->volume);
+    int64_t repeats = 0, borders = 0, changes = 0;
+    float least = INFINITY, greatest = 0, values[RUN];
+    for (int64_t row = 0; row < rows && changes < repeats + ENOUGH; row += stride)
+        for (int x = 0, count; (count = lf_imin(RUN, image->size[0] - x)) > 1; x += RUN) {
+            lf_volume_convert(image->volume, row * image->size[0] + x, count, plain.zero, plain.gain, values);
+            for (int i = 1; i < count; i++) {
+                if (values[i] < 0 || values[i] != floorf(values[i]))
+                    return false;
+                *(values[i] == values[i - 1] ? &repeats : &changes) += values[i] > 0 && values[i - 1] > 0;
+                borders += (values[i] > 0) != (values[i - 1] > 0);
+                least = values[i] > 0 && values[i] < least ? values[i] : least;
+                greatest = values[i] > greatest ? values[i] : greatest;
+            }
+        }
+    return least < greatest && 2 * changes < borders && 4 * changes < repeats;
 }

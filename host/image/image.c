@@ -4,7 +4,11 @@ lf_image lf_image_of(const lf_volume *volume)
 {
     const lf_volume_layout *layout = &volume->layout;
     const lf_vec *step = volume->to_world.column;
-    lf_image image = {.volume = volume, .zero = -layout->intercept / layout->slope, .gain = layout->slope};
+    lf_image image = {.volume = volume,
+                      .zero = -layout->intercept / layout->slope,
+                      .gain = layout->slope,
+                      .ceiling = INFINITY,
+                      .scatter = INFINITY};
     image.unit = lf_min(lf_min(lf_length(step[0]), lf_length(step[1])), lf_length(step[2]));
 
     lf_vec x = lf_unit(step[0]), y = lf_unit(lf_across(step[1], x)), z = lf_unit(lf_across(lf_across(step[2], x), y));
@@ -25,6 +29,14 @@ void lf_image_sample(const lf_image *image, lf_vec *positions, int count, double
     for (int i = 0; i < count; i++)
         positions[i] = lf_affine_turn(&image->grid_to_index, positions[i]);
     lf_volume_interpolate(image->volume, positions, count, image->zero, image->gain, out);
+}
+
+lf_vec lf_image_inside(const lf_image *image, lf_vec position)
+{
+    lf_vec index = lf_affine_turn(&image->grid_to_index, position);
+    for (int k = 0; k < 3; k++)
+        index.v[k] = lf_clamp(index.v[k], 0, image->size[k] - 1);
+    return lf_affine_turn(&image->index_to_grid, index);
 }
 
 double lf_image_grey(const lf_image *image, double scaled)

@@ -1,5 +1,9 @@
 #include "host/image/pyramid.h"
 
+#include "cl/formulas.h"
+
+#include <float.h>
+
 #define FIRST_SIGMA 0.9  /* of the finest scale's Gaussian; each further scale doubles it */
 #define LEAST_SIGMA 0.55 /* in cells; across thick slices a narrower one would see no neighbour */
 #define CELL_ONE 65535.0F
@@ -89,7 +93,10 @@ bool lf_pyramid_create(lf_pyramid *pyramid, const lf_image *image)
                 return false;
         /* A matched vessel peaks at 1/e. Finer scales are favoured, or a path would prefer a wider neighbour. */
         pyramid->plans[scale].weight = (float)(exp(1) * exp2(-0.38 * scale));
+        /* Between a wide vessel and its neighbours there may be little contrast, and so no ridge. */
+        pyramid->plans[scale].depth = scale >= 3 ? (float)LF_DEPTH : 0;
         pyramid->plans[scale].floor = (float)(0.1 * image->noise * exp2(-1.5 * scale));
+        pyramid->plans[scale].ceiling = image->learnt ? (float)lf_image_bone(image) : FLT_MAX / 2;
         layer->first_page = pyramid->page_count;
         pyramid->page_count += layer->bricks[0] * layer->bricks[1] * layer->bricks[2];
         if (scale == 0)
@@ -158,10 +165,8 @@ static void make_row(lf_pyramid *pyramid, int index, int x, int y, int z, const 
         for (int j = 0; j < factor[1]; j++) {
             read_row(pyramid, index - 1, x * factor[0], x * factor[0] + fine_count - 1, y * factor[1] + j,
                      z * factor[2] + k, fine);
-            for (int i = 0; i < fine_count; i++) {
-                float above = fine[i] > 0 ? fine[i] : 0;
-                sum[i] += above < 1 ? above : 1;
-            }
+            for (int i = 0; i < fine_count; i++)
+                sum[i] += lf_lumen_share(fine[i], pyramid->plans);
         }
     uint16_t *cells = pyramid->cells[index] + cell_number(layer, x, y, z);
     float scale = CELL_ONE / (float)(2 * factor[1] * factor[2]);

@@ -49,7 +49,8 @@ bool lf_mark_place(lf_graph *graph, lf_place place, uint32_t point, lf_vec click
 }
 
 /* A path leaves a click for the vessel's axis before it follows it. This replaces that hook by the straight
- * continuation of what comes next, as far as the click. Returns the new index of the path's end. */
+ * continuation of what comes next, as far as the click, unless that is a thinner vessel already. Returns the new index
+ * of the path's end. */
 static int straighten_end(lf_path *path, int end, int other_end, lf_vec click)
 {
     int way = other_end > end ? 1 : -1, near = end;
@@ -64,7 +65,7 @@ static int straighten_end(lf_path *path, int end, int other_end, lf_vec click)
     int far = near;
     while (far != other_end && lf_distance(path->at[far].at, path->at[near].at) < 0.7 * radius + 2)
         far += way;
-    if (radius < THIN || far == near || near == end)
+    if (radius < THIN || far == near || near == end || path->at[far].radius < 0.6 * radius)
         return end;
     lf_vec outward = lf_unit(lf_sub(path->at[near].at, path->at[far].at));
     double length = lf_max(lf_dot(lf_sub(click, path->at[near].at), outward), 0.5);

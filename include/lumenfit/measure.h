@@ -22,6 +22,7 @@ typedef enum {
  * `position + u * normal + v * binormal` of its station. */
 typedef struct {
     lf_section_kind kind;
+    float error;                     /* the standard error of the diameter, and roughly of the widths */
     double centre[2];                /* (u, v) */
     double reach[LF_OUTLINE_POINTS]; /* from there to the wall, at equal angles from +u toward +v */
     double area, diameter;           /* the diameter is that of the circle with this area */
@@ -36,6 +37,8 @@ typedef struct {
     double curvature, torsion;                 /* per millimetre */
     uint32_t branch;                           /* its id */
     bool shared;                               /* near a furcation, where the lumen is also another branch's */
+    bool in_parent;                            /* and so far within a wider one that it is not this branch's at all */
+    bool by_calcium;                           /* calcium or bone lies on the wall */
     lf_section section;
 } lf_station;
 
@@ -43,10 +46,15 @@ typedef enum {
     LF_STENOSIS,       /* graded */
     LF_NEAR_OCCLUSION, /* a thread of lumen, with a collapsed vessel beyond it; not graded */
     LF_GAP,            /* an occlusion or, on MRA, a flow void; not graded */
+    /* These are indeterminate: a narrowing is suspected, but the scan cannot tell. They are not graded. */
+    LF_UNRESOLVED, /* the vessel is too thin to tell narrower from dimmer */
+    LF_CALCIFIED,  /* calcium hides the lumen */
+    LF_UNCLEAR,    /* a neighbour hides the wall, or the outlines do not match the image */
 } lf_finding;
 
 typedef struct {
     lf_finding finding;
+    float error;                   /* the standard error of `by_diameter` */
     size_t first, narrowest, last; /* indices of stations */
     double least_width, least_area;
     double reference_width, reference_area;
@@ -92,6 +100,10 @@ LF_API lf_status lf_carotid_grade(const lf_network *network, const lf_volume *vo
 /* Grades the narrowings against the mean lumen between two distances along the course. If there are none, and the
  * narrowest place is clearly narrower than that, it becomes one. */
 LF_API lf_status lf_course_set_reference(lf_course *course, double from, double to, lf_error *err);
+
+/* The integral of ds / r^4 where the lumen is the course's own, per cubic millimetre. Poiseuille's resistance is this
+ * times 8 / pi and the viscosity. */
+LF_API double lf_course_resistance(const lf_course *course);
 
 /* Accepts NULL. */
 LF_API void lf_course_free(lf_course *course);

@@ -87,7 +87,8 @@ typedef struct {
     size_t gap_count;
     lf_imaging imaging;
     lf_model model;
-    uint32_t scan_mark; /* a checksum of the scan round the first point, by which it is known again; 0 if unknown */
+    uint32_t scan_mark;    /* a checksum of the scan round the first point, by which it is known again; 0 if unknown */
+    double *radius_errors; /* the standard error of each vertex's radius, or 0 where that is unknown; may be NULL */
 } lf_network;
 
 /* Reads 3D Slicer's markups (.mrk.json, .fcsv), a table of points as text, a sketch or a saved network, told apart by

@@ -25,6 +25,15 @@ static float peak_near(const lf_patch *patch, int pixel, int reach)
     return peak;
 }
 
+double lf_patch_peak(const lf_patch *patch, lf_flat spot, int reach)
+{
+    const int half = patch->size / 2;
+    return peak_near(patch,
+                     (lf_iclamp((int)lround(spot.v), -half, half) + half) * patch->size +
+                         lf_iclamp((int)lround(spot.u), -half, half) + half,
+                     reach);
+}
+
 /* A grain lies wherever the excess is over 0.58 of its peak close by: a ball's edge is at 0.5, and a sheet's at 0.65.
  * Their heights are the least-squares ones that are not negative, by Gauss and Seidel's sweeps. */
 void lf_calcium_find(const lf_patch *greys, const lf_wall *wall, lf_calcium *calcium)
@@ -41,7 +50,7 @@ void lf_calcium_find(const lf_patch *greys, const lf_wall *wall, lf_calcium *cal
         if (wall)
             lf_wall_blur(wall, &spot, 1, &lumen);
         excess[count] = greys->at[pixel] - lumen.share[0];
-        if (peak > LF_CALCIUM_GREY + 0.1 && excess[count] > 0.58 * peak) {
+        if (peak > LF_CALCIUM && excess[count] > 0.58 * peak) {
             calcium->u[count] = (float)spot.u;
             calcium->v[count] = (float)spot.v;
             calcium->height[count] = (float)(excess[count] / 6);

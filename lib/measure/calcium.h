@@ -3,9 +3,9 @@
 #ifndef LF_CALCIUM_H
 #define LF_CALCIUM_H
 
+#include "lib/measure/constants.h"
 #include "lib/measure/contour.h"
 
-#define LF_CALCIUM_GREY 1.25 /* anything brighter may be calcium */
 #define LF_MAX_PATCH 39
 
 /* A square of pixels one unit apart, row by row, with the plane's origin in the middle. */
@@ -19,6 +19,9 @@ static inline lf_flat lf_patch_spot(const lf_patch *patch, int pixel)
     const int half = patch->size / 2, row = pixel / patch->size;
     return (lf_flat){pixel % patch->size - half, row - half};
 }
+
+/* The greatest value within `reach` pixels of a spot, along each axis. */
+double lf_patch_peak(const lf_patch *patch, lf_flat spot, int reach);
 
 #define LF_MAX_GRAINS 256
 

@@ -97,8 +97,23 @@ static lf_status grade(lf_course *internal, lf_course *external, lf_error *err)
     if (has_collapsed(external, internal->narrowings)) {
         internal->narrowings->finding = LF_NEAR_OCCLUSION;
         internal->narrowings->by_diameter = internal->narrowings->by_area = NAN;
+        internal->narrowings->error = NAN;
     }
     return LF_OK;
+}
+
+/* Whether there is a lesion is for the survey to say, so that the two never disagree. */
+static lf_status take_lesions(const lf_network *network, const lf_volume *volume, lf_course *internal, lf_error *err)
+{
+    lf_survey *survey;
+    LF_TRY(lf_survey_create(network, volume, &survey, err));
+    bool ok = true;
+    internal->narrowing_count = 0;
+    for (const lf_course *c = survey->courses; c < survey->courses + survey->course_count; c++)
+        for (size_t n = 0; ok && n < c->narrowing_count; n++)
+            ok = lf_course_take_narrowing(internal, c, &c->narrowings[n]);
+    lf_survey_free(survey);
+    return ok ? LF_OK : LF_NO_MEMORY(err);
 }
 
 lf_status lf_carotid_grade(const lf_network *network, const lf_volume *volume, uint32_t cca, uint32_t ica, uint32_t eca,
@@ -109,6 +124,8 @@ lf_status lf_carotid_grade(const lf_network *network, const lf_volume *volume, u
     lf_status status = lf_course_between(network, volume, cca, ica, &internal, err);
     if (status == LF_OK)
         status = lf_course_between(network, NULL, cca, eca, &external, err);
+    if (status == LF_OK)
+        status = take_lesions(network, volume, internal, err);
     if (status == LF_OK)
         status = grade(internal, external, err);
     if (status == LF_OK)

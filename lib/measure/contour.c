@@ -58,30 +58,14 @@ lf_flat lf_contour_axes(const lf_contour *shape)
     return (lf_flat){size / stretch, size * stretch};
 }
 
-double lf_contour_of_polygon(const lf_flat *corners, int count, lf_contour *out)
+/* The ellipse's matrix is twice the root of the moments'. */
+lf_contour lf_contour_of_moments(const lf_moments *m)
 {
-    double area = 0, uu = 0, uv = 0, vv = 0, squares = 0;
-    lf_flat centre = {0, 0};
-    for (int k = 0; k < count; k++) {
-        const lf_flat a = corners[k], b = corners[(k + 1) % count], sum = lf_flat_step(a, b, 1);
-        const double part = (a.u * b.v - a.v * b.u) / 2;
-        area += part;
-        centre = lf_flat_step(centre, sum, part / 3);
-        uu += part * (sum.u * sum.u + a.u * a.u + b.u * b.u) / 12;
-        uv += part * (sum.u * sum.v + a.u * a.v + b.u * b.v) / 12;
-        vv += part * (sum.v * sum.v + a.v * a.v + b.v * b.v) / 12;
-    }
-    centre = (lf_flat){centre.u / area, centre.v / area};
-    uu = uu / area - centre.u * centre.u;
-    uv = uv / area - centre.u * centre.v;
-    vv = vv / area - centre.v * centre.v;
-    /* The ellipse's matrix is twice the root of the moments'. */
+    const lf_flat centre = {m->u / m->sum, m->v / m->sum};
+    const double uu = m->uu / m->sum - centre.u * centre.u + 1e-6, uv = m->uv / m->sum - centre.u * centre.v,
+                 vv = m->vv / m->sum - centre.v * centre.v + 1e-6;
     const double root = sqrt(uu * vv - uv * uv), scale = 1 / sqrt(root * (uu + vv + 2 * root));
-    *out = (lf_contour){{centre.u, centre.v, log(4 * root) / 2, scale * (uu - vv) / 2, scale * uv}};
-    const lf_matrix ellipse = ellipse_of(out), to_circle = lf_matrix_invert(&ellipse);
-    for (int k = 0; k < count; k++)
-        squares += lf_square(norm(lf_flat_map(&to_circle, lf_flat_step(corners[k], centre, -1))) - 1);
-    return sqrt(squares / count);
+    return (lf_contour){{centre.u, centre.v, log(4 * root) / 2, scale * (uu - vv) / 2, scale * uv}};
 }
 
 /* The rippled unit circle's radius in the direction `e`, as u, and its derivative by the angle, as v. `waves` receives

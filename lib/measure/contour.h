@@ -67,9 +67,23 @@ typedef struct {
 /* The ellipse's shorter and longer half axes. */
 lf_flat lf_contour_axes(const lf_contour *shape);
 
-/* The ellipse with the centroid and the second moments of an anticlockwise polygon. Returns the root mean square of the
- * corners' distances from it, as shares of its radius there. */
-double lf_contour_of_polygon(const lf_flat *corners, int count, lf_contour *out);
+/* The sums of a region's weights, times 1, the place, and its products. */
+typedef struct {
+    double sum, u, v, uu, uv, vv;
+} lf_moments;
+
+static inline void lf_moments_add(lf_moments *m, lf_flat at, double weight)
+{
+    *m = (lf_moments){m->sum + weight,
+                      m->u + weight * at.u,
+                      m->v + weight * at.v,
+                      m->uu + weight * at.u * at.u,
+                      m->uv + weight * at.u * at.v,
+                      m->vv + weight * at.v * at.v};
+}
+
+/* The ellipse with the same centroid and second moments. */
+lf_contour lf_contour_of_moments(const lf_moments *m);
 
 /* `count` is a power of two. Only the first `terms` terms are used. */
 void lf_contour_wall(const lf_contour *shape, int terms, const lf_matrix *to_blur, int count, lf_wall *wall);

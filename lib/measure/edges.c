@@ -1,7 +1,7 @@
 /* Finding the wall along rays, which is rough but reaches far. */
 #include "lib/measure/plane.h"
 
-/* How far along a ray the grey value falls to `level`, or NaN if it meets calcium or does not. */
+/* How far along a ray the grey value falls to `level`, or NaN if it meets calcium or the scan's border first. */
 static double march(const lf_plane *p, const lf_ray *r, double level, double reach, double step)
 {
     double grey, last;
@@ -9,6 +9,8 @@ static double march(const lf_plane *p, const lf_ray *r, double level, double rea
     const double direction = grey > level ? step : -step;
     for (int i = 1; (i - 1) * step < reach && grey < 1.4 * p->lumen; i++) {
         const lf_flat spot = lf_flat_step(r->at, r->outward, i * direction);
+        if (!lf_plane_has_spot(p, spot))
+            break;
         last = grey;
         lf_plane_read(p, &spot, 1, &grey);
         if ((grey > level) != (last > level))
@@ -54,31 +56,73 @@ void lf_approach_wall(lf_plane *p, int steps)
     }
 }
 
-bool lf_span_flat_lumen(lf_plane *p)
+static double cross(lf_flat a, lf_flat b)
+{
+    return a.u * b.v - a.v * b.u;
+}
+
+/* How far the deepest corner of an anticlockwise polygon lies within a chord between corners on either side of it. */
+static double deepest_notch(const lf_flat *corners, int count)
+{
+    double deepest = 0;
+    for (int k = 0; k < count; k++)
+        for (int before = 1; before <= count / 6; before++)
+            for (int after = 1; after <= count / 6; after++) {
+                const lf_flat from = corners[(k + count - before) % count],
+                              chord = lf_flat_step(corners[(k + after) % count], from, -1);
+                deepest = lf_max(deepest, cross(chord, lf_flat_step(corners[k], from, -1)) /
+                                              sqrt(lf_flat_dot(chord, chord) + 1e-9));
+            }
+    return deepest;
+}
+
+/* Casts rays from the shape's middle, and makes it the ellipse of what they span. False if one finds no wall. */
+static bool span_rays(lf_plane *p, double reach, lf_flat corners[LF_MAX_RAYS])
 {
     const lf_matrix back = lf_matrix_invert(&p->to_blur);
-    const double reach = 9 * lf_plane_half_widths(p).u, width = lf_contour_axes(&p->shape).u;
-    const lf_contour first = p->shape;
-    double error = 0;
-    for (int round = 0; round < 3 && error < 0.3; round++) {
-        lf_flat corners[LF_MAX_RAYS];
-        lf_plane_place_wall(p);
-        for (int k = 0; k < p->rays; k++) {
-            const lf_flat spoke = lf_flat_step(lf_plane_ray(p, k).at, p->wall->centre, -1);
-            const double length = sqrt(lf_flat_dot(spoke, spoke));
-            const lf_ray r = {.at = p->wall->centre, .outward = {spoke.u / length, spoke.v / length}};
-            const double distance = march(p, &r, p->lumen / 2, reach, lf_max(1, reach / 32));
-            corners[k] = lf_flat_map(&back, lf_flat_step(r.at, r.outward, distance > 0 ? distance : NAN));
-        }
-        error = lf_contour_of_polygon(corners, p->rays, &p->shape);
+    for (int k = 0; k < p->rays; k++) {
+        const lf_flat spoke = lf_flat_step(lf_plane_ray(p, k).at, p->wall->centre, -1);
+        const double length = sqrt(lf_flat_dot(spoke, spoke));
+        const lf_ray r = {.at = p->wall->centre, .outward = {spoke.u / length, spoke.v / length}};
+        const double distance = march(p, &r, p->lumen / 2, reach, lf_clamp(reach / 48, 1, 2));
+        if (!(distance > 0))
+            return false;
+        corners[k] = lf_flat_step(r.at, r.outward, distance);
     }
-    const lf_flat axes = lf_contour_axes(&p->shape);
-    const bool flat = error < 0.035 + 1.5 * p->optics->noise / lf_plane_half_widths(p).u &&
-                      axes.v > (lf_plane_half_widths(p).u < LF_RESOLVED ? 1.4 : 1.8) * axes.u && axes.u < 2.2 * width;
-    p->shape = flat ? p->shape : first;
-    p->expected = flat ? p->shape : p->expected;
+    lf_moments moments = {0};
+    for (int k = 0; k < p->rays; k++) { /* the middles of a triangle's sides give its second moments exactly */
+        const lf_flat triangle[] = {p->wall->centre, corners[k], corners[(k + 1) % p->rays]};
+        const double area =
+            cross(lf_flat_step(triangle[1], triangle[0], -1), lf_flat_step(triangle[2], triangle[0], -1));
+        for (int side = 0; side < 3; side++) {
+            const lf_flat from = triangle[side], along = lf_flat_step(triangle[(side + 1) % 3], from, -1);
+            lf_moments_add(&moments, lf_flat_map(&back, lf_flat_step(from, along, 0.5)), area);
+        }
+    }
+    p->shape = lf_contour_of_moments(&moments);
     lf_plane_place_wall(p);
-    return flat;
+    return true;
+}
+
+bool lf_span_lumen(lf_plane *p)
+{
+    const double reach = 16 * lf_plane_half_widths(p).u;
+    const lf_contour first = p->shape;
+    lf_flat corners[LF_MAX_RAYS];
+    bool whole = true;
+    int rays = 0;
+    for (int round = 0; round < 4 && whole; round++) {
+        rays = p->rays;
+        whole = span_rays(p, reach, corners);
+    }
+    const lf_flat axes = lf_contour_axes(&p->shape), was = lf_contour_axes(&first);
+    const double least = lf_plane_half_widths(p).u;
+    whole = whole && deepest_notch(corners, rays) < 0.03 * least + 4 * p->optics->noise &&
+            (axes.v > (least < LF_RESOLVED ? 1.4 : 1.8) * axes.u || axes.u > 1.3 * was.v);
+    p->shape = whole ? p->shape : first;
+    p->expected = whole ? p->shape : p->expected;
+    lf_plane_place_wall(p);
+    return whole;
 }
 
 /* How far along a ray the scan rises most steeply into calcium, or NaN if it does not, or dips on the way. */
@@ -98,7 +142,7 @@ static double calcium_ahead(const lf_plane *p, const lf_ray *r)
     for (int i = INSIDE; i < best; i++)
         if (greys[i] < greys[INSIDE - 1] - 2 * p->optics->noise)
             return NAN;
-    if (rise < 0.3 * p->lumen || greys[best + 2] < LF_CALCIUM_GREY * p->lumen)
+    if (rise < 0.3 * p->lumen || greys[best + 2] < LF_CALCIUM * p->lumen)
         return NAN;
     return (best - INSIDE + lf_clamp((after - before) / (2 * (2 * rise - before - after) + 1e-9), -1, 1)) / 2;
 }

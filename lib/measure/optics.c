@@ -1,7 +1,7 @@
 /* Learning a scan's grey values, noise and blur. The network's own blur will not do for outlines, since its circles
  * took any other shape for blur. */
 #include "lib/measure/pilots.h"
-#include "lib/measure/section.h"
+#include "lib/measure/plane.h"
 
 static lf_optics first_guess(const lf_network *network, const lf_volume *volume, const lf_pilot *pilots, int count)
 {
@@ -15,7 +15,8 @@ static lf_optics first_guess(const lf_network *network, const lf_volume *volume,
     for (int i = 0; i < count; i++) {
         const lf_pilot *p = &pilots[i];
         rings[i] = p->ring;
-        contrasts[i] = (p->core - p->ring) / lf_max(1 - exp(-lf_square(p->station.radius) / 2 / optics.variance), 0.1);
+        const lf_matrix to_blur = lf_whitening(&optics, &p->station);
+        contrasts[i] = (p->core - p->ring) / lf_max(1 - exp(-to_blur.uu * to_blur.vv / 2), 0.1);
         noises[i] = p->noise;
         lumens[i] = p->station.lumen - optics.network_background;
     }
@@ -23,6 +24,9 @@ static lf_optics first_guess(const lf_network *network, const lf_volume *volume,
     optics.contrast = lf_quantile(contrasts, count, 0.5);
     optics.noise = hypot(lf_quantile(noises, count, 0.5) / optics.contrast, 0.02);
     optics.network_contrast = lf_quantile(lumens, count, 0.5);
+    if (optics.network_contrast != 0)
+        optics.unevenness =
+            fabs((lf_quantile(lumens, count, 0.84) - lf_quantile(lumens, count, 0.16)) / 2 / optics.network_contrast);
     return optics;
 }
 
@@ -39,11 +43,15 @@ lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume)
                                lf_max(1.5, 7 * imaging->noise / (fabs(imaging->lumen - imaging->background) + 1e-300))};
     const double voxel = lf_square(lf_finest_spacing(volume));
     lf_optics optics = first_guess(network, volume, pilots, count);
+    const double guessed = optics.contrast;
     for (int round = 0; round < 7 && optics.contrast != 0; round++) {
         lf_equations evidence = {{{0}}};
         double change[LF_OPTICS_TERMS];
         for (int t = 0; t < LF_OPTICS_TERMS; t++)
             evidence.row[t][t] = 1 / lf_square(doubt[t]);
+        /* Where no vessel is resolved, a thinner and brighter one fits as well, and nothing else holds the contrast. */
+        evidence.row[LF_CONTRAST][LF_UNKNOWNS] =
+            evidence.row[LF_CONTRAST][LF_CONTRAST] * (guessed / optics.contrast - 1);
         for (int i = 0; i < count; i++)
             lf_section_fit(&optics, &pilots[i].station, &evidence);
         lf_equations_solve(&evidence, LF_OPTICS_TERMS, change);
@@ -53,6 +61,5 @@ lf_optics lf_optics_learn(const lf_network *network, const lf_volume *volume)
         if (fabs(change[LF_CONTRAST]) < 0.01 && fabs(change[LF_VARIANCE]) < 0.05)
             break;
     }
-    optics.least_change = lf_max(0.8 * sqrt(voxel), 7 * optics.noise * sqrt(optics.variance));
     return optics;
 }

@@ -1,6 +1,7 @@
 /* A course's sections from the grey values: each is fitted alone, and then pooled with its neighbours. */
 #include "lib/base/parallel.h"
 #include "lib/measure/course.h"
+#include "lib/measure/uncertainty.h"
 
 enum { BATCH = 64 };
 
@@ -54,22 +55,14 @@ static lf_contour pool(const outlining *o, int station)
     return sum;
 }
 
-/* Of the equal-area circles. A furcation has no outline, so it sets no extreme unless the course has nothing else. */
-static void measure_sizes(lf_course *course)
+/* The less of the wall is seen, the less sure it is. */
+static double diameter_error(const lf_optics *optics, const lf_station *station, const lf_fitted *fitted)
 {
-    const lf_station *first = course->stations, *last = first + course->station_count - 1;
-    double least = INFINITY, greatest = 0;
-    course->mean_radius = course->volume = 0;
-    for (const lf_station *s = first; s <= last; s++) {
-        const double share = (s == first || s == last ? 0.5 : 1) / (double)(last - first),
-                     radius = s->section.diameter / 2;
-        least = s->shared ? least : lf_min(least, radius);
-        greatest = s->shared ? greatest : lf_max(greatest, radius);
-        course->mean_radius += share * radius;
-        course->volume += share * course->length * s->section.area;
-    }
-    course->least_radius = lf_min(greatest > 0 ? least : course->least_radius, course->mean_radius);
-    course->greatest_radius = lf_max(greatest > 0 ? greatest : course->greatest_radius, course->mean_radius);
+    const double blur = lf_blur_across(optics, station), radius = station->section.diameter / 2;
+    const double misfit =
+        (fitted->misfit > optics->noise ? fitted->misfit : optics->noise) / sqrt(lf_max(fitted->seen, 0.1));
+    return 2 * hypot(lf_radius_error(radius, blur, misfit, optics->unevenness),
+                     fitted->by_calcium * LF_ERROR_OF_CALCIUM * blur);
 }
 
 bool lf_course_outline(const lf_optics *optics, lf_course *course)
@@ -84,11 +77,13 @@ bool lf_course_outline(const lf_optics *optics, lf_course *course)
     for (int s = 0; s < count; s++) {
         lf_station *station = &course->stations[s];
         const lf_contour shape = pool(&o, s);
-        if (station->support >= 0.5)
-            station->section = lf_contour_section(&shape, station->radius,
-                                                  o.fitted[s].seen > 0.5 ? o.fitted[s].kind : LF_SECTION_CIRCLE);
+        if (station->support < 0.5)
+            continue;
+        station->section =
+            lf_contour_section(&shape, station->radius, o.fitted[s].seen > 0.5 ? o.fitted[s].kind : LF_SECTION_CIRCLE);
+        station->by_calcium = o.fitted[s].by_calcium;
+        station->section.error = (float)diameter_error(optics, station, &o.fitted[s]);
     }
     free(o.fitted);
-    measure_sizes(course);
     return true;
 }

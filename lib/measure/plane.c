@@ -16,6 +16,12 @@ lf_matrix lf_whitening(const lf_optics *optics, const lf_station *station)
     return (lf_matrix){station->radius / first, 0, -station->radius * uv / uu / second, station->radius / second};
 }
 
+double lf_blur_across(const lf_optics *optics, const lf_station *station)
+{
+    const lf_matrix to_blur = lf_whitening(optics, station);
+    return station->radius / sqrt(to_blur.uu * to_blur.vv);
+}
+
 void lf_plane_start(const lf_optics *optics, const lf_station *station, lf_plane *p)
 {
     const lf_affine *to_index = &optics->volume->to_index;
@@ -112,7 +118,7 @@ double lf_plane_advance(lf_plane *p, lf_equations *e, double limit)
         furthest = lf_max(furthest, fabs(swept) / r.length);
     }
     for (int t = 0; t < p->terms && isfinite(furthest); t++) {
-        const double most = t < LF_SIZE ? 6 : t < LF_RIPPLES ? 1.5 : 0.3;
+        const double most = t < LF_SIZE ? 12 : t < LF_RIPPLES ? 2.2 : 0.3;
         p->shape.term[t] =
             lf_clamp(p->shape.term[t] + lf_clamp(change[t] * limit / lf_max(furthest, limit), -0.4, 0.4), -most, most);
     }

@@ -68,9 +68,10 @@ double lf_plane_advance(lf_plane *p, lf_equations *e, double limit);
 /* Draws the shape to where the image is half as bright as at its middle. That is rough, but reaches far. */
 void lf_approach_wall(lf_plane *p, int steps);
 
-/* A disc can settle in one tip of a wide, flat lumen, from where the rest looks like a side branch. So rays are cast
- * from the shape's middle until they leave the lumen. Returns whether they outline a flat ellipse. */
-bool lf_span_flat_lumen(lf_plane *p);
+/* A disc can settle in one corner of a flat or a wide lumen, from where the rest looks like a side branch. So rays are
+ * cast from the shape's middle until they leave the lumen. A side branch or a neighbour leaves notches in what they
+ * span. Returns whether it has none, and has become the shape. */
+bool lf_span_lumen(lf_plane *p);
 
 /* Calcium can mimic any lumen beside it, so the grey values do not place the wall there. Its own edge does, which
  * for a thin sheet lies a little beyond the steepest rise. */

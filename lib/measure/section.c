@@ -34,8 +34,36 @@ static void find_wall(lf_plane *p, lf_reading *r)
 
 static bool shows_calcium(const lf_plane *p, const lf_reading *r)
 {
-    return r->brightest > (LF_CALCIUM_GREY + 2.5 * p->optics->noise) * p->lumen &&
+    return r->brightest > lf_ceiling(p->optics->unevenness) * lf_max(p->lumen, 1) &&
            2 * (lf_plane_half_widths(p).v + 5) < LF_MAX_PATCH;
+}
+
+/* Calcium that bulges into the lumen leaves its wall as it was. What is open is the rest of the outline. */
+static void cut_out_calcium(lf_plane *p, const lf_patch *greys)
+{
+    enum { RAYS = LF_MAX_RAYS / 2, RINGS = 6 };
+    const lf_matrix back = lf_matrix_invert(&p->to_blur);
+    lf_moments open = {0};
+    double whole = 0;
+    for (int k = 0; k < RAYS; k++) {
+        const lf_ray ray = lf_plane_ray(p, k * p->rays / RAYS);
+        const lf_flat spoke = lf_flat_step(ray.at, p->wall->centre, -1);
+        for (int ring = 0; ring < RINGS; ring++) {
+            const lf_flat spot = lf_flat_step(p->wall->centre, spoke, sqrt((ring + 0.5) / RINGS));
+            const double weight = ray.length * lf_flat_dot(spoke, ray.outward);
+            double grey;
+            lf_plane_read_scan(p, &spot, 1, &grey);
+            const double peak = lf_patch_peak(greys, spot, 4);
+            whole += weight;
+            if (peak < LF_CALCIUM || grey / p->lumen < 0.5 + 0.52 * peak)
+                lf_moments_add(&open, lf_flat_map(&back, spot), weight);
+        }
+    }
+    if (open.sum > (1 - 0.1) * whole || open.sum < 0.1 * whole)
+        return;
+    const double size = p->shape.term[LF_SIZE] + log(open.sum / whole) / 2;
+    p->shape = lf_contour_of_moments(&open);
+    p->shape.term[LF_SIZE] = size;
 }
 
 /* The network may have taken the calcium for lumen, so the search starts afresh from what is left without it. Calcium
@@ -68,6 +96,7 @@ static void find_wall_by_calcium(lf_plane *p, lf_reading *r)
         memcpy(p->expected.term, p->shape.term, LF_SQUASH * sizeof *p->shape.term);
         settle(p, r);
     }
+    cut_out_calcium(p, &greys);
     /* The bloom's own error is as great as the image of a thinner lumen. */
     p->shape.term[LF_SIZE] = lf_max(p->shape.term[LF_SIZE], log(0.65 / radius));
 }
@@ -79,12 +108,17 @@ lf_fitted lf_section_fit(const lf_optics *optics, const lf_station *station, lf_
     lf_reading r = {0};
     lf_plane_start(optics, station, &p);
     find_wall(&p, &r);
-    if (r.seen < 0.9 && lf_plane_half_widths(&p).u > 1 && lf_span_flat_lumen(&p))
+    const bool spanned = r.seen < 0.9 && lf_plane_half_widths(&p).u > 1 && lf_span_lumen(&p);
+    if (spanned && (!optics->ellipses_only || lf_plane_half_widths(&p).u < 2 * LF_RESOLVED))
         find_wall(&p, &r);
     if (shows_calcium(&p, &r) && !evidence)
         find_wall_by_calcium(&p, &r);
     if (evidence)
         lf_add_optics_evidence(&p, &r, evidence);
-    return (lf_fitted){p.shape, p.terms > LF_RIPPLES ? LF_SECTION_OUTLINE : LF_SECTION_ELLIPSE, r.seen,
-                       r.misfit / p.lumen, p.calcium.count > 0};
+    return (lf_fitted){p.shape,
+                       p.terms > LF_RIPPLES ? LF_SECTION_OUTLINE : LF_SECTION_ELLIPSE,
+                       r.seen,
+                       r.misfit / p.lumen,
+                       p.calcium.count > 0,
+                       spanned};
 }

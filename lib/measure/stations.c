@@ -5,7 +5,7 @@
 
 typedef struct {
     lf_vec at;
-    double distance, radius, lumen, support;
+    double distance, radius, error, lumen, support;
     uint32_t branch;
 } knot;
 
@@ -49,6 +49,7 @@ static bool append_leg(const lf_map *map, int leg, curve *c)
     double length = lf_distance(a, d), radii[2] = {lf_leg_end_radius(map, leg ^ 1), lf_leg_end_radius(map, leg)};
     lf_vec b = lf_step(a, out, 2 * length / (3 + 3 * lf_max(lf_dot(out, along), 0)));
     lf_vec e = lf_step(d, in, -2 * length / (3 + 3 * lf_max(lf_dot(in, along), 0)));
+    const double *errors = map->network->radius_errors;
     int pieces = (int)lf_clamp(ceil(8 * length / (radii[0] + radii[1])), 4, 64);
     for (int i = 0; i <= pieces; i++) {
         double t = (double)i / pieces;
@@ -56,6 +57,7 @@ static bool append_leg(const lf_map *map, int leg, curve *c)
         knot k = {lf_between(lf_between(lf_between(a, b, t), middle, t), lf_between(middle, lf_between(e, d, t), t), t),
                   0,
                   lf_mix(radii[0], radii[1], t),
+                  errors ? lf_mix(errors[lf_leg_start(map, leg)], errors[lf_leg_end(map, leg)], t) : 0,
                   lf_mix(from->lumen, to->lumen, t),
                   lf_mix(from->support, to->support, t),
                   map->branch[leg / 2]};
@@ -81,9 +83,13 @@ static knot knot_at(const curve *c, double distance)
     }
     const knot *a = &c->at[low], *b = &c->at[high];
     double t = lf_clamp((distance - a->distance) / (b->distance - a->distance + 1e-300), 0, 1);
-    return (knot){lf_between(a->at, b->at, t),       distance,
-                  lf_mix(a->radius, b->radius, t),   lf_mix(a->lumen, b->lumen, t),
-                  lf_mix(a->support, b->support, t), a->branch};
+    return (knot){lf_between(a->at, b->at, t),
+                  distance,
+                  lf_mix(a->radius, b->radius, t),
+                  lf_mix(a->error, b->error, t),
+                  lf_mix(a->lumen, b->lumen, t),
+                  lf_mix(a->support, b->support, t),
+                  a->branch};
 }
 
 /* The `count` - 1 chords between points `stride` apart, centred on `distance` as far as the curve's ends allow. */
@@ -131,18 +137,18 @@ static void place_station(const curve *c, double distance, const lf_station *pre
     lf_vec_store(lf_cross(tangent, normal), station->binormal);
     measure_bend(c, station);
     station->section = lf_contour_section(&(lf_contour){{0}}, k.radius, LF_SECTION_CIRCLE);
+    station->section.error = k.error > 0 ? (float)(2 * k.error) : NAN;
 }
 
-static void measure_radii(const curve *c, lf_course *course)
+/* Stations lie close enough for the narrowest place. */
+static double step_of(const curve *c)
 {
-    course->least_radius = INFINITY;
+    double least = INFINITY, mean = 0;
     for (const knot *a = c->at, *b = a + 1; b < c->at + c->count; a++, b++) {
-        double length = b->distance - a->distance;
-        course->mean_radius += length * (a->radius + b->radius) / 2 / (length_of(c) + 1e-300);
-        course->volume += length * LF_PI / 3 * (lf_square(a->radius + b->radius) - a->radius * b->radius);
-        course->least_radius = lf_min(course->least_radius, lf_min(a->radius, b->radius));
-        course->greatest_radius = lf_max(course->greatest_radius, lf_max(a->radius, b->radius));
+        mean += (b->distance - a->distance) * (a->radius + b->radius) / 2 / (length_of(c) + 1e-300);
+        least = lf_min(least, lf_min(a->radius, b->radius));
     }
+    return lf_min(least / 2, mean / 4);
 }
 
 /* Where the vessel is straight it has no plane to turn, so torsion is weighted by curvature. */
@@ -206,6 +212,40 @@ static bool mark_furcations(const lf_map *map, const lf_ints *way, const double 
     return true;
 }
 
+/* The station `radii` of its own radius further on than another, or the last one that way. */
+static lf_station *station_beyond(const lf_course *course, const lf_station *from, double radii)
+{
+    const double step = course->length / (double)(course->station_count - 1) + 1e-300;
+    const double place = (double)(from - course->stations) + radii * from->radius / step;
+    return &course->stations[lround(lf_clamp(place, 0, (double)course->station_count - 1))];
+}
+
+/* A way that turns off from a trunk into a side branch has a furcation there, though the network has none. */
+static void mark_turnings(lf_course *course)
+{
+    for (lf_station *trunk = course->stations; trunk < course->stations + course->station_count; trunk++)
+        for (int way = -1; way <= 1; way += 2) {
+            const lf_station *mouth = station_beyond(course, trunk, 1.7 * way);
+            if (lf_max(mouth->radius, station_beyond(course, trunk, 4 * way)->radius) < trunk->radius / 2 &&
+                lf_dot(lf_vec_load(mouth->tangent), lf_vec_load(trunk->tangent)) < 0.7)
+                for (lf_station *s = trunk; s != mouth && s->radius > 1.2 * mouth->radius; s += way)
+                    s->shared = true;
+        }
+}
+
+/* A branch's wall emerges from the ball round its furcation only some way from the middle of that. */
+static void mark_parent(const lf_map *map, uint32_t vertex, int way, lf_course *course)
+{
+    const int count = (int)course->station_count, first = way > 0 ? 0 : count - 1;
+    int own = first;
+    while (course->stations[own].shared && own + way >= 0 && own + way < count)
+        own += way;
+    const double depth2 = lf_square(map->network->vertices[vertex].radius) - lf_square(course->stations[own].radius);
+    for (int s = first; s != own && abs(s - first) < (count - 1) / 2 && lf_map_degree(map, vertex) > 2; s += way)
+        course->stations[s].in_parent =
+            lf_square(course->stations[s].distance - course->stations[first].distance) < depth2;
+}
+
 bool lf_course_sample(const lf_map *map, const lf_ints *way, double least_step, lf_course *course)
 {
     curve c = {0};
@@ -216,8 +256,7 @@ bool lf_course_sample(const lf_map *map, const lf_ints *way, double least_step, 
     if (ok) {
         course->from = lf_leg_start(map, way->at[0]);
         course->to = lf_leg_end(map, way->at[way->count - 1]);
-        measure_radii(&c, course);
-        double step = lf_max(lf_min(course->least_radius / 2, course->mean_radius / 4), least_step);
+        double step = lf_max(step_of(&c), least_step);
         course->station_count = (size_t)lf_clamp(ceil(length_of(&c) / step), 1, MAX_STATIONS) + 1;
         course->stations = calloc(course->station_count, sizeof *course->stations);
         ok = course->stations;
@@ -228,6 +267,11 @@ bool lf_course_sample(const lf_map *map, const lf_ints *way, double least_step, 
     if (ok)
         measure_shape(course);
     ok = ok && mark_furcations(map, way, distances.at, course);
+    if (ok) {
+        mark_turnings(course);
+        mark_parent(map, course->from, 1, course);
+        mark_parent(map, course->to, -1, course);
+    }
     free(c.at);
     free(distances.at);
     return ok;

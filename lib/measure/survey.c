@@ -1,12 +1,19 @@
 /* Courses and surveys, as the public header offers them. */
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
+#include "lib/measure/constants.h"
 #include "lib/measure/course.h"
+
+static bool analyse(const lf_map *map, const lf_optics *optics, lf_course *course)
+{
+    lf_course_measure_sizes(course);
+    return lf_course_find_narrowings(optics, 2 * map->network->vertices[course->from].radius, course);
+}
 
 static bool follow(const lf_map *map, const lf_optics *optics, const lf_ints *way, lf_course *course)
 {
     return lf_course_sample(map, way, optics->volume ? lf_finest_spacing(optics->volume) : 0, course) &&
-           lf_course_outline(optics, course) && lf_course_find_narrowings(optics, course);
+           lf_course_outline(optics, course) && analyse(map, optics, course);
 }
 
 static void clear_course(lf_course *course)
@@ -22,6 +29,64 @@ void lf_course_free(lf_course *course)
     free(course);
 }
 
+/* Whether the network's own radius dips where one branch of a vessel becomes the next. */
+static bool dips_at_a_furcation(const lf_course *vessel)
+{
+    const lf_station *stations = vessel->stations, *end = stations + vessel->station_count;
+    for (const lf_station *fork = stations + 1; fork < end; fork++) {
+        double least = fork->radius, widest[2] = {0, 0};
+        for (int side = 0; side < 2 && fork->branch != fork[-1].branch; side++)
+            for (const lf_station *s = fork; s >= stations && s < end; s += side ? 1 : -1) {
+                const double away = fabs(s->distance - fork->distance) / lf_max(widest[side], fork->radius);
+                if (away > 10)
+                    break;
+                least = away < 4 ? lf_min(least, s->radius) : least;
+                widest[side] = lf_max(widest[side], s->radius);
+            }
+        if (least < (1 - LF_LEAST_RECOVERY) * lf_min(widest[0], widest[1]))
+            return true;
+    }
+    return false;
+}
+
+/* A stenosis does not stop at a side branch. So a vessel of several branches is also looked at as a whole, and `out`,
+ * which starts as zeros, receives it if it may have one that they do not show. */
+static bool follow_vessel(const lf_map *map, const lf_optics *optics, const lf_ints *way, lf_course *out)
+{
+    if (map->branch[way->at[0] / 2] == map->branch[way->at[way->count - 1] / 2])
+        return true;
+    return lf_course_sample(map, way, optics->volume ? lf_finest_spacing(optics->volume) : 0, out) &&
+           (!dips_at_a_furcation(out) || (lf_course_outline(optics, out) && analyse(map, optics, out)));
+}
+
+/* A vessel is wider on one side of a furcation anyway, so it must be well narrowed against the other. */
+static bool spans_a_furcation(const lf_course *vessel, const lf_narrowing *n)
+{
+    const lf_station *before = &vessel->stations[n->reference_before], *after = &vessel->stations[n->reference_after];
+    return n->finding != LF_GAP && before->branch != after->branch &&
+           n->least_width < (1 - LF_LEAST_OSTIAL_GRADE) * lf_min(before->section.least_width, after->section.least_width);
+}
+
+static bool take_spanning(lf_course *course, const lf_course *vessel)
+{
+    bool ok = true;
+    for (const lf_narrowing *n = vessel->narrowings; ok && n && n < vessel->narrowings + vessel->narrowing_count; n++)
+        if (vessel->stations[n->narrowest].branch == course->stations->branch && spans_a_furcation(vessel, n))
+            ok = lf_course_take_narrowing(course, vessel, n);
+    return ok;
+}
+
+static bool add_spanning(const lf_map *map, const lf_optics *optics, const lf_branch *branch, lf_course *course)
+{
+    lf_ints way = {0};
+    lf_course vessel = {0};
+    const bool ok = lf_way_of_vessel(map, branch, &way) && follow_vessel(map, optics, &way, &vessel) &&
+                    take_spanning(course, &vessel);
+    clear_course(&vessel);
+    free(way.at);
+    return ok;
+}
+
 /* Along `branch` if it is not NULL, and otherwise between two points. */
 static lf_status create_course(const lf_network *network, const lf_volume *volume, const lf_branch *branch,
                                uint32_t from, uint32_t to, lf_course **out, lf_error *err)
@@ -35,7 +100,8 @@ static lf_status create_course(const lf_network *network, const lf_volume *volum
         status = LF_NO_MEMORY(err);
     if (status == LF_OK && !branch)
         status = lf_way_between(&map, from, to, &way, err);
-    if (status == LF_OK && !follow(&map, &optics, &way, course))
+    if (status == LF_OK &&
+        !(follow(&map, &optics, &way, course) && (!branch || add_spanning(&map, &optics, branch, course))))
         status = LF_NO_MEMORY(err);
     if (status == LF_OK)
         *out = course;
@@ -77,6 +143,24 @@ static bool survey_branch(void *context, int index)
     lf_ints way = {0};
     bool ok = lf_way_of_branch(&s->map.network->branches[index], &way) &&
               follow(&s->map, &s->optics, &way, &s->survey->courses[index]);
+    free(way.at);
+    return ok;
+}
+
+/* A vessel is the job of its branch with the first edge, and changes only the courses of its own branches. */
+static bool survey_vessel(void *context, int index)
+{
+    surveyor *s = context;
+    const lf_branch *branch = &s->map.network->branches[index];
+    lf_ints way = {0};
+    lf_course vessel = {0};
+    bool ok = lf_way_of_vessel(&s->map, branch, &way), first = ok;
+    LF_EACH (const int, leg, way)
+        first &= *leg / 2 >= (int)branch->first_edge;
+    ok = ok && (!first || follow_vessel(&s->map, &s->optics, &way, &vessel));
+    for (size_t c = 0; ok && vessel.narrowing_count && c < s->survey->course_count; c++)
+        ok = take_spanning(&s->survey->courses[c], &vessel);
+    clear_course(&vessel);
     free(way.at);
     return ok;
 }
@@ -130,7 +214,8 @@ lf_status lf_survey_create(const lf_network *network, const lf_volume *volume, l
               (s.survey->courses = calloc(network->branch_count, sizeof *s.survey->courses));
     if (ok)
         s.survey->course_count = network->branch_count;
-    ok = ok && lf_parallel((int)network->branch_count, survey_branch, &s) && measure_angles(&s);
+    ok = ok && lf_parallel((int)network->branch_count, survey_branch, &s) &&
+         lf_parallel((int)network->branch_count, survey_vessel, &s) && measure_angles(&s);
     lf_map_free(&s.map);
     if (ok)
         *out = s.survey;

@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/vec.h"
+#include "lib/measure/constants.h"
 
 bool lf_map_create(const lf_network *network, lf_map *map)
 {
@@ -60,6 +61,56 @@ bool lf_way_of_branch(const lf_branch *branch, lf_ints *way)
         return false;
     for (int e = 0; e < way->count; e++)
         way->at[e] = 2 * ((int)branch->first_edge + e);
+    return true;
+}
+
+/* The mean radius of the branch that starts with `leg`, and its direction there. */
+static double radius_along(const lf_map *map, int leg, lf_vec *heading)
+{
+    const lf_vertex *vertices = map->network->vertices, *start = &vertices[lf_leg_start(map, leg)];
+    double sum = 0;
+    int count = 0;
+    for (; leg >= 0 && count < 24; leg = lf_leg_onward(map, leg), count++) {
+        const lf_vertex *at = &vertices[lf_leg_end(map, leg)];
+        sum += at->radius;
+        if (count < 3)
+            *heading = lf_unit(lf_sub(lf_vec_load(at->position), lf_vec_load(start->position)));
+    }
+    return sum / count;
+}
+
+/* The leg by which a vessel goes on after this one, or -1. Of the pairs at a furcation, the widest is the vessel. */
+static int leg_through(const lf_map *map, int leg)
+{
+    int best[2] = {lf_leg_onward(map, leg), leg ^ 1};
+    double widest = 0;
+    const uint32_t vertex = lf_leg_end(map, leg);
+    for (int a = map->first[vertex]; a >= 0 && lf_map_degree(map, vertex) > 2; a = map->next[a])
+        for (int b = map->next[a]; b >= 0; b = map->next[b]) {
+            lf_vec p = {0}, q = {0};
+            const double first = radius_along(map, a, &p), second = radius_along(map, b, &q);
+            const double least = lf_min(first, second);
+            if (least > widest && least > LF_LIKE_WIDTH * lf_max(first, second) && lf_dot(p, q) < LF_IN_LINE) {
+                widest = least;
+                best[0] = a;
+                best[1] = b;
+            }
+        }
+    return best[1] == (leg ^ 1) ? best[0] : best[0] == (leg ^ 1) ? best[1] : -1;
+}
+
+/* Each leg has at most one before it and one after, so the way either ends or comes back to where it began. */
+bool lf_way_of_vessel(const lf_map *map, const lf_branch *branch, lf_ints *way)
+{
+    const int own = 2 * (int)branch->first_edge;
+    int first = own;
+    for (int back = leg_through(map, first ^ 1); back >= 0; back = leg_through(map, first ^ 1))
+        if ((first = back ^ 1) == own)
+            break;
+    way->count = 0;
+    for (int leg = first; leg >= 0 && (leg != first || !way->count); leg = leg_through(map, leg))
+        if (!LF_PUSH(*way, leg))
+            return false;
     return true;
 }
 

@@ -40,6 +40,9 @@ double lf_leg_end_radius(const lf_map *map, int leg);
 
 bool lf_way_of_branch(const lf_branch *branch, lf_ints *way);
 
+/* The whole vessel that a branch is part of: on through each furcation where two branches of like width are in line. */
+bool lf_way_of_vessel(const lf_map *map, const lf_branch *branch, lf_ints *way);
+
 /* The shortest way between two points, by their ids. */
 lf_status lf_way_between(const lf_map *map, uint32_t from, uint32_t to, lf_ints *way, lf_error *err);
 

@@ -223,6 +223,7 @@ bool lf_graph_import(lf_graph *graph, const lf_network *network)
         const lf_vertex *vertex = &network->vertices[v];
         lf_node node = {.at = lf_vec_load(vertex->position),
                         .radius = vertex->radius,
+                        .radius_error = network->radius_errors ? network->radius_errors[v] : 0,
                         .background = vertex->background,
                         .lumen = vertex->lumen,
                         .support = vertex->support,
@@ -250,8 +251,11 @@ bool lf_graph_export(const lf_graph *graph, lf_network *network)
     network->vertices = calloc((size_t)graph->nodes.count + 1, sizeof *network->vertices);
     network->edges = calloc((size_t)graph->links.count + 1, sizeof *network->edges);
     network->branches = calloc((size_t)graph->chains.count + 1, sizeof *network->branches);
-    if (!network->vertices || !network->edges || !network->branches)
+    network->radius_errors = calloc((size_t)graph->nodes.count + 1, sizeof *network->radius_errors);
+    if (!network->vertices || !network->edges || !network->branches || !network->radius_errors)
         return false;
+    for (int n = 0; n < graph->nodes.count; n++)
+        network->radius_errors[n] = graph->nodes.at[n].radius_error;
     LF_EACH (const lf_node, node, graph->nodes)
         network->vertices[network->vertex_count++] = (lf_vertex){{node->at.x, node->at.y, node->at.z},
                                                                  node->radius,

@@ -12,7 +12,7 @@
 typedef struct {
     lf_vec at;
     lf_vec home; /* where it was when the fit began */
-    double radius, background, lumen, support;
+    double radius, radius_error, background, lumen, support;
     uint32_t point; /* the id of the point that it stands for, or 0 */
     lf_vec click;   /* where that point is */
     bool root;      /* branches run away from it */
@@ -30,7 +30,8 @@ typedef struct {
     int from, to;    /* `from` is -1 once the link is cut */
     uint32_t branch; /* the id of the branch that it belonged to when branches were last named, or 0 */
     lf_butterworth profile;
-    double misfit; /* the sum of its voxels' squared residuals */
+    double misfit;   /* the sum of its voxels' squared residuals */
+    double residual; /* their root mean square, or 0 if that is unknown */
 } lf_link;
 
 /* Consecutive links, each starting where the one before it stops. */

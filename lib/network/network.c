@@ -131,6 +131,7 @@ void lf_network_free(lf_network *network)
     free(network->points);
     free(network->connections);
     free(network->vertices);
+    free(network->radius_errors);
     free(network->edges);
     free(network->branches);
     free(network->gaps);

@@ -143,6 +143,7 @@ static lf_status find_point_of(reader *r, const json_t *item, int degree, lf_nod
 static lf_status read_vertex(reader *r, const json_t *item, int index, lf_error *err)
 {
     lf_node node = {.radius = number_at(item, "radius"),
+                    .radius_error = lf_max(number_at(item, "radius_error"), 0),
                     .background = number_at(item, "background"),
                     .lumen = number_at(item, "lumen"),
                     .support = json_object_get(item, "support") ? number_at(item, "support") : 1,

@@ -43,12 +43,14 @@ static json_t *make_vertex(const lf_network *network, size_t index)
     const lf_point *point = vertex->point ? lf_network_find_point(network, vertex->point) : NULL;
     bool anchor = point && point->role == LF_ANCHOR;
     double contrast = vertex->lumen - vertex->background;
-    return json_pack("{s:o, s:f, s:f, s:f, s:f, s:o*, s:o*, s:s*, s:o*}", "position",
+    double error = network->radius_errors ? network->radius_errors[index] : 0;
+    return json_pack("{s:o, s:f, s:o*, s:f, s:f, s:f, s:o*, s:o*, s:s*, s:o*}", "position",
                      anchor ? exact_position(point) : make_position(vertex->position, vertex->radius), "radius",
-                     tidy_number(vertex->radius, vertex->radius), "lumen", tidy_number(vertex->lumen, contrast),
-                     "background", tidy_number(vertex->background, contrast), "support",
-                     floor(vertex->support * 1000 + 1e-6) / 1000, "unresolved", vertex->unresolved ? json_true() : NULL,
-                     "point", point ? json_integer(point->id) : NULL, "label",
+                     tidy_number(vertex->radius, vertex->radius), "radius_error",
+                     error > 0 ? json_real(tidy_number(error, 100 * error)) : NULL, "lumen",
+                     tidy_number(vertex->lumen, contrast), "background", tidy_number(vertex->background, contrast),
+                     "support", floor(vertex->support * 1000 + 1e-6) / 1000, "unresolved",
+                     vertex->unresolved ? json_true() : NULL, "point", point ? json_integer(point->id) : NULL, "label",
                      point && point->label[0] ? point->label : NULL, "anchor", anchor ? json_true() : NULL);
 }
 

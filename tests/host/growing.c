@@ -229,8 +229,8 @@ static void the_command_grows(void)
     MUST(lf_extractor_get_points(x, &one, &err));
     MUST(lf_network_write(one, "one.json", &err));
     RUNS("lumenfit phantom small-tree --seed 1 -o p && lumenfit extract p/volume.nii.gz one.json --grow -o grown.json",
-         0, "8 branches");
-    RUNS("lumenfit extract p/volume.nii.gz one.json --grow --min-radius 1 --reach 60 -o grown.json", 0, "4 branches");
+         0, "7 branches");
+    RUNS("lumenfit extract p/volume.nii.gz one.json --grow --min-radius 1 --reach 60 -o grown.json", 0, "3 branches");
     RUNS("lumenfit extract p/volume.nii.gz one.json --reach 9 -o grown.json", 2, "need --grow");
     RUNS("lumenfit extract p/volume.nii.gz one.json --grow --reach=-1 -o grown.json", 2, "0 or more");
     RUNS("lumenfit extract p/volume.nii.gz one.json -o grown.json", 1, "--grow");

@@ -104,8 +104,8 @@ static lf_vec along_arch(double share)
     return XYZ(28 * cos(turn), 4 * sin(5 * share), 42 + 28 * sin(turn) - drop);
 }
 
-/* The spine lies against the descending aorta. So does a heart chamber, which offers a short cut to the root:
- * the scan shows no wall where they touch. All three are equally bright. */
+/* The spine lies against the descending aorta. So does a vein of the lung, which offers a short cut through the heart
+ * to the root. All are equally bright. */
 static void landmarks_off_the_axis_of_an_aorta_mark_one_branch(void)
 {
     const double radius = 12;
@@ -113,7 +113,8 @@ static void landmarks_off_the_axis_of_an_aorta_mark_one_branch(void)
     studio s = open_studio((setting){.size = {120, 56, 176}, .voxel = {1.4, 1.4, 1}, .level = true});
     for (int level = 0; level < 6; level++)
         rod(&s, XYZ(-50, 6, 24.0 * level - 72), XYZ(-50, 6, 24.0 * level - 69), 10, LUMEN);
-    ball(&s, XYZ(0, 0, -22), 16.3, LUMEN);
+    ball(&s, XYZ(6, 0, -22), 11, LUMEN);
+    bent(&s, CLICKS(XYZ(6, 0, -22), XYZ(-8, 1, -18), XYZ(-11.5, 2, -8), XYZ(-9, 3, 4)), 2.5, LUMEN);
     for (int i = 0; i < LF_COUNT(through); i++)
         through[i] = along_arch(i / 40.0);
     bent(&s, through, LF_COUNT(through), radius, LUMEN);

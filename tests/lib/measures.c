@@ -51,7 +51,8 @@ static void a_cone_is_the_same_in_one_edge_or_many(void)
             draw(&d, i - 1, lf_scale(lf_xyz(20, 40, -40), (double)i / edges), lf_mix(4, 1, (double)i / edges), NULL);
         lf_survey *survey = survey_of(&d);
         const lf_course *c = survey->courses;
-        WITHIN_SHARE(c->volume, LF_PI * 60 / 3 * (16 + 4 + 1), 1e-9);
+        WITHIN_SHARE(c->volume, LF_PI * 60 / 3 * (16 + 4 + 1), 2e-5); /* summed over the stations */
+        WITHIN_SHARE(lf_course_resistance(c), 60 / 9.0 * (1 - 1 / 64.0), 1e-3);
         WITHIN_SHARE(c->mean_radius, 2.5, 1e-9);
         WITHIN_SHARE(c->least_radius + 10 * c->greatest_radius, 41, 1e-9);
         AT_MOST(c->curvature + c->torsion + c->tortuosity + (double)c->narrowing_count, 1e-9);
@@ -104,7 +105,9 @@ static void a_y_has_three_branches_and_three_angles(void)
         MUST(lf_survey_create(network, NULL, &s, &err));
         REQUIRE(s->course_count == 3 && s->angle_count == 3);
         WITHIN_SHARE(s->courses[0].volume, LF_PI * 9 * 30, 1e-9);
-        WITHIN_SHARE(s->courses[2].volume, LF_PI * 4 * 40, 1e-9);
+        /* The limb's wall emerges from the stem's ball at the root of 9 - 4. */
+        WITHIN_SHARE(s->courses[2].volume, LF_PI * 4 * (40 - sqrt(5)), 0.007);
+        WITHIN_SHARE(lf_course_resistance(&s->courses[2]), (40 - sqrt(5)) / 16, 0.007);
         WITHIN_SHARE(s->courses[1].greatest_radius, 2, 1e-9);
         WITHIN_SHARE(s->angles[0].angle, 160, 1e-6);
         WITHIN_SHARE(s->angles[1].angle, 130, 1e-6);

@@ -6,6 +6,8 @@
 #include "tools/common/extraction.h"
 #include "tools/output/arms.h"
 
+#include <math.h>
+
 #define FOLLOW_REACH 35.0 /* millimetres: the reference segment ends 30 beyond the narrowest place */
 #define FOLLOW_ROUNDS 3   /* it moves on past any further narrowing */
 #define BRANCH_REACH 10.0 /* enough of a side branch to know it */
@@ -110,13 +112,16 @@ static void print_grades(const lf_course *course)
         puts("NASCET   no stenosis");
     } else if (n->finding != LF_STENOSIS) {
         printf("NASCET   not graded: ");
-        print_place(finding_name(n->finding), &course->stations[n->narrowest]);
+        printf("%s%s", finding_name(n->finding), *finding_reason(n->finding) ? ", " : "");
+        print_place(finding_reason(n->finding), &course->stations[n->narrowest]);
     } else {
         printf("NASCET   %.0f %% by diameter (%s), %.0f %% by area\n", n->by_diameter,
                n->by_diameter < 49.5   ? "mild"
                : n->by_diameter < 69.5 ? "moderate"
                                        : "severe",
                n->by_area);
+        if (!isnan(n->error))
+            printf("         standard error %.1f points by diameter; the reference is the distal ICA\n", n->error);
         printf("         least lumen %.2f mm and %.2f mm²", n->least_width, n->least_area);
         print_place("", &course->stations[n->narrowest]);
         printf("         reference %.2f mm and %.2f mm²", n->reference_width, n->reference_area);

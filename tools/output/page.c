@@ -33,6 +33,7 @@ static const char head[] =
     "border-radius:6px;break-inside:avoid;min-width:200px}\n"
     "figure:target{outline:3px solid #1560bd}figcaption{font-size:13px;margin-bottom:4px;width:0;min-width:100%}\n"
     ".wall{stroke:#14a0ff;stroke-width:.8}.grid{stroke:#d5dae1}.diameter{stroke:#1560bd;stroke-width:1.5}\n"
+    ".error{stroke:#1560bd;stroke-width:.6;stroke-dasharray:2 2}\n"
     ".range{fill:#1560bd38}.shared{fill:#0001}.unsupported{fill:#f3f5}.narrowing{fill:#e0301e22}\n"
     ".least{stroke:#e0301e}svg .grade{fill:#c42414;font-size:13px;font-weight:600}\n"
     ".reference{fill:#fff;stroke:#12843c;stroke-width:2}\n</style>\n";
@@ -113,9 +114,10 @@ static lf_status put_nascet(lf_text *page, const results *from, const overview *
     const lf_narrowing *n = from->carotid->narrowings;
     lf_text_put(page, "<h2>NASCET</h2><p class=\"headline\">");
     if (from->carotid->narrowing_count && n->finding == LF_STENOSIS)
-        lf_text_print(page, "%.0f %% by diameter, %.0f %% by area", n->by_diameter, n->by_area);
+        lf_text_print(page, "%.0f %% by diameter, %.0f %% by area, against the distal ICA", n->by_diameter, n->by_area);
     else
-        lf_text_print(page, "%s%s", from->carotid->narrowing_count ? "Not graded: " : "No stenosis",
+        lf_text_print(page, "%s%s",
+                      from->carotid->narrowing_count ? "Not graded: " : "No stenosis from the CCA to the ICA",
                       from->carotid->narrowing_count ? finding_name(n->finding) : "");
     lf_text_put(page, "</p><div class=\"cards\">");
     LF_TRY(put_card(page, from, from->carotid, picture, err));
@@ -212,7 +214,8 @@ static lf_status put_branches(lf_text *page, const results *from, const overview
 {
     lf_text_put(page, "<h2 id=\"branches\">Branches</h2><p class=\"note\">Each is straightened, and cut along its axis "
                       "twice at right "
-                      "angles. The plot has its diameter in mm, within a band from the least to the greatest width. "
+                      "angles. The plot has its diameter in mm, within a band from the least to the greatest width; "
+                      "the dashed lines are two standard errors away. "
                       "Grey is shared with another branch, magenta is unsupported, red is a narrowing, and green rings "
                       "are its reference.</p>\n<div class=\"cards\">");
     for (int healthy = 0; healthy < 2; healthy++)

@@ -3,6 +3,7 @@
 #include "lib/base/error.h"
 #include "lib/base/vec.h"
 #include "tools/output/page.h"
+#include "tools/output/rows.h"
 
 #include <lumenfit/straighten.h>
 #include <stdlib.h>
@@ -107,17 +108,29 @@ static void put_axes(const figure *f)
                       k * on, (k + 1) * on > f->course->length ? " mm" : "");
 }
 
+/* From the least to the greatest width, or two standard errors to each side of the diameter. */
+static void put_range(const figure *f, bool errors)
+{
+    const size_t count = f->course->station_count;
+    lf_text_print(f->page, "<path class=\"%s\" d=\"M", errors ? "error" : "range");
+    for (size_t i = 0; i < 2 * count; i++) {
+        const size_t s = i < count ? i : 2 * count - 1 - i;
+        const lf_section *section = &f->course->stations[s].section;
+        const double width = errors      ? section->diameter + (i < count ? 2 : -2) * fmax(section->error, 0)
+                             : i < count ? section->greatest_width
+                                         : section->least_width;
+        lf_text_print(f->page, " %.1f %.1f", x_of(f, s), f->base - f->rise * fmax(width, 0));
+    }
+    lf_text_put(f->page, "\"/>");
+}
+
 static void put_diameters(const figure *f)
 {
     const lf_station *stations = f->course->stations;
     const size_t count = f->course->station_count;
-    lf_text_put(f->page, "<path class=\"range\" d=\"M");
-    for (size_t i = 0; i < 2 * count; i++) {
-        size_t s = i < count ? i : 2 * count - 1 - i;
-        double width = i < count ? stations[s].section.greatest_width : stations[s].section.least_width;
-        lf_text_print(f->page, " %.1f %.1f", x_of(f, s), f->base - f->rise * fmax(width, 0));
-    }
-    lf_text_put(f->page, "\"/><path class=\"diameter\" d=\"M");
+    put_range(f, false);
+    put_range(f, true);
+    lf_text_put(f->page, "<path class=\"diameter\" d=\"M");
     for (size_t s = 0; s < count; s++)
         lf_text_print(f->page, " %.1f %.1f", x_of(f, s), f->base - f->rise * fmax(stations[s].section.diameter, 0));
     lf_text_put(f->page, "\"/>");
@@ -126,9 +139,10 @@ static void put_diameters(const figure *f)
 void put_grade(lf_text *page, const lf_narrowing *narrowing)
 {
     if (narrowing->finding == LF_STENOSIS)
-        lf_text_print(page, "%.0f %%", narrowing->by_diameter);
+        lf_text_print(page, isnan(narrowing->error) ? "%.0f %%" : "%.0f ± %.0f %%", narrowing->by_diameter,
+                      narrowing->error);
     else
-        lf_text_put(page, narrowing->finding == LF_GAP ? "gap" : "near-occlusion");
+        lf_text_put(page, narrowing->finding == LF_GAP ? "gap" : finding_name(narrowing->finding));
 }
 
 static void put_narrowing(const figure *f, const lf_narrowing *n)

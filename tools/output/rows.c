@@ -20,6 +20,7 @@ const column course_columns[] = {{"network", NULL, 0},
                                  {"least_radius_mm", "least", 2},
                                  {"greatest_radius_mm", "greatest", 2},
                                  {"volume_mm3", "volume", 1},
+                                 {"resistance_per_mm3", "ds/r4", 3},
                                  {0}};
 
 const column section_columns[] = {{"network", NULL, 0},
@@ -35,6 +36,7 @@ const column section_columns[] = {{"network", NULL, 0},
                                   {"curvature_per_mm", "curvature", 3},
                                   {"torsion_per_mm", "torsion", 3},
                                   {"shape", "shape", 0},
+                                  {"diameter_error_mm", "error", 2},
                                   {0}};
 
 const column narrowing_columns[] = {{"network", NULL, 0},
@@ -59,6 +61,10 @@ const column narrowing_columns[] = {{"network", NULL, 0},
                                     {"after_r", NULL, 0},
                                     {"after_a", NULL, 0},
                                     {"after_s", NULL, 0},
+                                    {"diameter_percent_error", "error", 1},
+                                    {"area_percent_error", NULL, 0},
+                                    {"reference", "against", 0},
+                                    {"reason", "reason", 0},
                                     {0}};
 
 const column angle_columns[] = {{"network", NULL, 0},
@@ -98,7 +104,7 @@ void add_course_row(table *rows, const results *from, const lf_course *c)
               NUMBER(branch == c->stations[c->station_count - 1].branch ? branch : (double)NAN), WORDS(start.text),
               WORDS(end.text), WORDS(marks.at), NUMBER(c->length), NUMBER(c->distance), NUMBER(c->tortuosity),
               NUMBER(c->curvature), NUMBER(c->torsion), NUMBER(c->mean_radius), NUMBER(c->least_radius),
-              NUMBER(c->greatest_radius), NUMBER(c->volume));
+              NUMBER(c->greatest_radius), NUMBER(c->volume), NUMBER(lf_course_resistance(c)));
     free(marks.at);
 }
 
@@ -109,7 +115,18 @@ void add_section_rows(table *rows, const results *from, const lf_course *course)
         TABLE_ADD(rows, WORDS(results_name(from)), NUMBER(s->branch), NUMBER(s->distance), POSITION(s->position),
                   NUMBER(s->section.area), NUMBER(s->section.diameter), NUMBER(s->section.least_width),
                   NUMBER(s->section.greatest_width), NUMBER(s->curvature), NUMBER(s->torsion),
-                  WORDS(s->shared ? "furcation" : shapes[s->section.kind]));
+                  WORDS(s->shared ? "furcation" : shapes[s->section.kind]), NUMBER(s->section.error));
+}
+
+static const char *reference_name(const results *from, const lf_course *course, const lf_narrowing *n)
+{
+    if (n->finding != LF_STENOSIS)
+        return "";
+    if (course == from->carotid)
+        return "distal ICA (NASCET)";
+    return n->reference_before != n->reference_after ? "both sides"
+           : n->reference_before < n->narrowest      ? "lumen before"
+                                                     : "lumen after";
 }
 
 void add_narrowing_rows(table *rows, const results *from, const lf_course *course)
@@ -126,7 +143,9 @@ void add_narrowing_rows(table *rows, const results *from, const lf_course *cours
                   NUMBER(n->least_area), NUMBER(n->reference_area),
                   NUMBER(stations[n->last].distance - stations[n->first].distance), NUMBER(least->distance),
                   POSITION(least->position), NUMBER(before->distance), POSITION(before->position),
-                  NUMBER(after->distance), POSITION(after->position));
+                  NUMBER(after->distance), POSITION(after->position), NUMBER(n->error),
+                  NUMBER(2 * n->error * sqrt(1 - n->by_area / 100)), WORDS(reference_name(from, course, n)),
+                  WORDS(finding_reason(n->finding)));
     }
 }
 
@@ -150,7 +169,15 @@ void add_angle_rows(table *rows, const results *from, const lf_survey *survey)
 const char *finding_name(lf_finding finding)
 {
     static const char *const names[] = {"stenosis", "near-occlusion", "occlusion or, on MRA, flow void"};
-    return names[finding];
+    return finding > LF_GAP ? "indeterminate" : names[finding];
+}
+
+const char *finding_reason(lf_finding finding)
+{
+    static const char *const reasons[] = {[LF_UNRESOLVED] = "below the scan's resolution",
+                                          [LF_CALCIFIED] = "hidden by calcium",
+                                          [LF_UNCLEAR] = "the wall is not clear"};
+    return finding > LF_GAP ? reasons[finding] : "";
 }
 
 place_name vertex_name(const lf_network *network, uint32_t vertex)

@@ -17,6 +17,7 @@ void add_angle_rows(table *rows, const results *from, const lf_survey *survey);
 
 /* "stenosis", "near-occlusion", or "occlusion or, on MRA, flow void". */
 const char *finding_name(lf_finding finding);
+const char *finding_reason(lf_finding finding); /* why it is indeterminate, or "" */
 
 typedef struct {
     char text[LF_LABEL_SIZE];

@@ -1,5 +1,6 @@
 /* What the page shows of the chosen branch. */
 #include "lib/base/error.h"
+#include "tools/output/rows.h"
 #include "tools/view/voxels.h"
 
 #include <lumenfit/straighten.h>
@@ -17,10 +18,11 @@ static json_t *describe_station(const lf_station *station)
                      "greatestWidth", section->greatest_width);
 }
 
-/* A near-occlusion's grades are NaN, and become null. */
+/* Only a stenosis has grades. The others' are NaN, and become null. */
 static json_t *describe_narrowing(const lf_narrowing *narrowing)
 {
-    return json_pack("{s:I, s:I, s:I, s:o?, s:o?}", "first", (json_int_t)narrowing->first, "narrowest",
+    return json_pack("{s:s, s:o?, s:I, s:I, s:I, s:o?, s:o?}", "finding", finding_name(narrowing->finding), "error",
+                     json_real(narrowing->error), "first", (json_int_t)narrowing->first, "narrowest",
                      (json_int_t)narrowing->narrowest, "last", (json_int_t)narrowing->last, "byDiameter",
                      json_real(narrowing->by_diameter), "byArea", json_real(narrowing->by_area));
 }

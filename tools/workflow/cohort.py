@@ -116,7 +116,9 @@ def read_csv(path: Path) -> list[Row]:
 
 
 def severity(narrowing: Row) -> float:
-    """An occlusion or a near-occlusion has no grade, and is worse than any."""
+    """An occlusion or a near-occlusion has no grade, and is worse than any. What is indeterminate is the least."""
+    if narrowing["finding"] == "indeterminate":
+        return 0
     return float(narrowing["diameter_percent"] or math.inf)
 
 
@@ -127,7 +129,7 @@ def branch_rows(scan: Scan, folder: Path) -> list[Row]:
         own = [narrowing for narrowing in narrowings if narrowing["branch"] == row["branch"]]
         worst = max(own, key=severity) if own else dict.fromkeys(GRADES, "")
         del row["network"]
-        row.update({"narrowings": str(len(own))}, **{key: worst[key] for key in GRADES})
+        row.update({"narrowings": str(sum(severity(narrowing) > 0 for narrowing in own))}, **{key: worst[key] for key in GRADES})
         row.update({f"nascet_{key}": grade for key, grade in nascet.items()})
     return rows
 

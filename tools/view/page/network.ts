@@ -43,5 +43,5 @@ export function outlineOf({ centre, reach }: Station): [number, number][] {
   return reach.map((far, k) => [centre[0] + far * Math.cos(k * turn), centre[1] + far * Math.sin(k * turn)]);
 }
 
-export const gradeOf = ({ byDiameter }: Narrowing): string =>
-  byDiameter === null ? "near-occlusion" : `${byDiameter.toFixed(0)} % stenosis`;
+export const gradeOf = ({ finding, byDiameter, error }: Narrowing): string =>
+  byDiameter === null ? finding : `${byDiameter.toFixed(0)} % stenosis${error === null ? "" : ` (± ${error.toFixed(0)})`}`;

@@ -68,6 +68,9 @@ export interface Narrowing {
   first: number;
   narrowest: number;
   last: number;
+  finding: string;
+  /** The standard error of `byDiameter`. */
+  error: number | null;
   byDiameter: number | null;
   byArea: number | null;
 }

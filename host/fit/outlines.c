@@ -12,6 +12,7 @@
 typedef struct {
     const lf_image *image;
     lf_graph *graph;
+    lf_graph before; /* shares all but its nodes, which are as this pass found them */
     lf_optics optics;
     double least_start; /* if not 0, the discs' radii and lumen values are in doubt, and fits start from this radius */
 } refitting;
@@ -35,7 +36,7 @@ static bool is_uneven(const lf_image *image, const lf_graph *graph, int n)
     return lf_quantile(wall, LF_SECTORS, 0.93) - lf_quantile(wall, LF_SECTORS, 0.07) >
                UNEVEN * node->lumen + 3 * image->noise / sqrt(voxels) ||
            lf_image_at(image, lf_step(node->at, tube.across[0], 0.65 * node->radius)) >
-               1.5 * node->lumen + 3 * image->noise;
+               image->ceiling + 3 * image->noise;
 }
 
 /* Whether a ball reaches into another chain's vessel, whose lumen the outline may then have taken in. */
@@ -51,18 +52,10 @@ static bool meets_another(const lf_graph *graph, const lf_chain *own, lf_vec at,
     return false;
 }
 
-/* A disc wanders from side to side in a flat lumen, so the direction is taken over some radii, and from the
- * outlines next to it if there are any. */
+/* A disc wanders from side to side in a flat lumen, so the direction is taken over some radii. */
 static lf_vec direction_at(const lf_graph *graph, int n)
 {
-    const double reach = 2 * graph->nodes.at[n].radius + 2;
-    for (int k = 0; k < lf_degree(graph, n) && !graph->nodes.at[n].active; k++) {
-        const lf_node *next = &graph->nodes.at[lf_neighbour(graph, n, k)];
-        const lf_vec onward =
-            lf_sub(lf_graph_along(graph, n, k, lf_length(lf_toward(graph, n, k)) + 4 * next->radius), next->at);
-        if (next->active && lf_length(onward) > next->radius)
-            return lf_unit(onward);
-    }
+    const double reach = 3 * graph->nodes.at[n].radius + 2;
     const lf_vec ahead = lf_graph_along(graph, n, 0, reach);
     return lf_unit(
         lf_sub(ahead, lf_degree(graph, n) == 1 ? graph->nodes.at[n].at : lf_graph_along(graph, n, 1, reach)));
@@ -96,10 +89,8 @@ static bool is_convincing(const lf_fitted *fitted, double noise, double radius)
     const lf_flat axes = lf_contour_axes(&fitted->shape);
     const double allowed = 0.02 + 1.2 * noise + 0.08 * lf_clamp(axes.v / axes.u - 1.8, 0, 1) +
                            lf_clamp(0.02 * (radius * axes.u - 3), 0, 0.1);
-    /* In a wide, round lumen, a disc can settle against one wall. */
-    const bool wide_and_plain = radius * axes.u > 4 && fitted->seen > 0.9;
-    return fitted->by_calcium ? fitted->shape.term[LF_SIZE] < 0
-                              : (is_flat(fitted) || wide_and_plain) && fitted->misfit < allowed;
+    return fitted->by_calcium || (fitted->spanned && radius * axes.u > 4) ||
+           (is_flat(fitted) && fitted->misfit < allowed);
 }
 
 /* Returns whether the node took its outline's place and size. One that is `active` has done so before. */
@@ -108,7 +99,7 @@ static bool refit_node(const refitting *r, const lf_chain *chain, int n)
     const lf_image *image = r->image;
     lf_graph *graph = r->graph;
     lf_node *node = &graph->nodes.at[n];
-    const lf_vec tangent = direction_at(graph, n), u = lf_normal_to(tangent), v = lf_cross(tangent, u);
+    const lf_vec tangent = direction_at(&r->before, n), u = lf_normal_to(tangent), v = lf_cross(tangent, u);
     const bool suspect = r->least_start > 0 && node->lumen > 1.4;
     const double start = suspect ? lf_max(node->radius, r->least_start) : node->radius;
     lf_station station = {.radius = start * image->unit, .lumen = suspect ? 1.1 : node->lumen};
@@ -123,9 +114,10 @@ static bool refit_node(const refitting *r, const lf_chain *chain, int n)
     const double error =
         lf_max(fabs(log(start / node->radius) + term[LF_SIZE]), shift * start > 1 ? 1.5 * shift : shift / 3);
     const bool continues = by_active(graph, n) && (!suspect || is_flat(&fitted));
-    const bool begins = (fitted.by_calcium || is_straight(graph, n)) && is_convincing(&fitted, r->optics.noise, start);
+    const bool begins =
+        (fitted.by_calcium || is_straight(&r->before, n)) && is_convincing(&fitted, r->optics.noise, start);
     const bool wanted = node->active || (error > SMALL_ERROR && (continues || begins));
-    if (!wanted || fitted.seen < LEAST_SEEN ||
+    if (!wanted || (fitted.seen < LEAST_SEEN && !fitted.spanned) ||
         meets_another(graph, chain, at, start * lf_contour_axes(&fitted.shape).v))
         return false;
     node->lumen = station.lumen;
@@ -151,26 +143,31 @@ static void smooth_active(lf_graph *graph)
     }
 }
 
-void lf_refit_uneven(lf_fit *fit)
+bool lf_refit_uneven(lf_fit *fit)
 {
     const lf_image *image = &fit->scan->image;
     lf_graph *graph = fit->graph;
     const bool doubt = are_discs_in_doubt(fit);
     const double blur = doubt ? LF_USUAL_BLUR : fit->learnt->blur;
-    const refitting r = {image,
-                         graph,
-                         {.volume = image->volume,
-                          .background = image->zero,
-                          .contrast = 1 / image->gain,
-                          .noise = hypot(0.6 * image->noise, 0.02),
-                          .variance = lf_square(image->unit) * (blur * blur + 1.0 / 6),
-                          .growth = 0.5,
-                          .network_contrast = 1,
-                          .ellipses_only = true},
-                         doubt ? 1.5 * fit->learnt->blur : 0};
+    refitting r = {image,
+                   graph,
+                   *graph,
+                   {.volume = image->volume,
+                    .background = image->zero,
+                    .contrast = 1 / image->gain,
+                    .noise = hypot(0.6 * image->noise, 0.02),
+                    .variance = lf_square(image->unit) * (blur * blur + 1.0 / 6),
+                    .growth = 0.5,
+                    .unevenness = image->unevenness,
+                    .network_contrast = 1,
+                    .ellipses_only = true},
+                   doubt ? 1.5 * fit->learnt->blur : 0};
     LF_EACH (lf_node, node, graph->nodes)
         node->active = false;
     for (int pass = 0; pass < PASSES && (pass == 0 || lf_count_active(graph)); pass++) {
+        if (!LF_COPY(fit->earlier, graph->nodes))
+            return false;
+        r.before.nodes.at = fit->earlier.at;
         LF_EACH (const lf_chain, chain, graph->chains)
             for (int step = 0; step <= chain->count; step++) {
                 const int i = pass % 2 ? chain->count - step : step;
@@ -182,4 +179,5 @@ void lf_refit_uneven(lf_fit *fit)
             }
         smooth_active(graph);
     }
+    return true;
 }

@@ -1,4 +1,4 @@
-#include "host/fit/probe.h"
+#include "host/image/probe.h"
 
 #include <string.h>
 
@@ -6,11 +6,17 @@
 
 _Static_assert(LF_SECTORS == 16, "the table of cosines is for 16");
 
-static lf_vec direction_of(const lf_tube *tube, int sector)
+lf_vec lf_sector_direction(const lf_tube *tube, int sector)
 {
     static const double cosines[LF_SECTORS] = {1,  0.92388,  0.70711,  0.38268,  0, -0.38268, -0.70711, -0.92388,
                                                -1, -0.92388, -0.70711, -0.38268, 0, 0.38268,  0.70711,  0.92388};
     return lf_step(lf_scale(tube->across[0], cosines[sector]), tube->across[1], cosines[(sector + 12) % LF_SECTORS]);
+}
+
+lf_tube lf_tube_at(lf_vec at, lf_vec heading, double radius)
+{
+    const lf_vec u = lf_normal_to(heading);
+    return (lf_tube){lf_step(at, heading, -1), lf_step(at, heading, 1), {u, lf_cross(heading, u)}, {radius, radius}};
 }
 
 double lf_length_in_voxels(const lf_image *image, const lf_tube *tube)
@@ -24,7 +30,7 @@ double lf_probe_ring(const lf_image *image, const lf_tube *tube, double voxels, 
     lf_vec at[LF_SECTORS * MAX_SECTIONS];
     double values[LF_SECTORS * MAX_SECTIONS];
     for (int s = 0; s < LF_SECTORS; s++) {
-        lf_vec direction = direction_of(tube, s);
+        lf_vec direction = lf_sector_direction(tube, s);
         double gap = voxels * lf_image_stretch(image, direction);
         for (int i = 0; i < sections; i++) {
             double t = (i + 0.5) / sections;
@@ -50,9 +56,9 @@ double lf_probe_core(const lf_image *image, const lf_tube *tube, double *out)
     for (int i = 0; i < sections * SPOKES; i++) {
         int section = i / SPOKES;
         double t = (section + 0.5) / sections;
-        at[i] =
-            lf_step(lf_between(tube->start, tube->end, t), direction_of(tube, (4 * i + 2 * (section & 1)) % LF_SECTORS),
-                    0.45 * lf_mix(tube->radius[0], tube->radius[1], t));
+        at[i] = lf_step(lf_between(tube->start, tube->end, t),
+                        lf_sector_direction(tube, (4 * i + 2 * (section & 1)) % LF_SECTORS),
+                        0.45 * lf_mix(tube->radius[0], tube->radius[1], t));
     }
     lf_image_sample(image, at, sections * SPOKES, values);
     *out = 0;
