@@ -10,13 +10,14 @@ typedef struct {
     double length; /* in voxels; 0 if the link has not been examined */
 } link_evidence;
 
-/* Surroundings as bright as a plainly filled core are more of its lumen, as at a furcation. */
+/* Surroundings as bright as a plainly filled core are more of its lumen, as at a furcation or in a sac. The less even
+ * the lumen, the dimmer that may be. */
 static double contrast_of(const lf_image *image, const lf_evidence *e)
 {
     if (lf_is_only_tissue(image, e))
         return 0;
     return e->core -
-           (e->core > LF_FILLED * LF_CALCIUM / image->ceiling ? lf_min(e->surround, 1 - LF_FILLED) : e->surround);
+           (e->core > LF_FILLED * lf_square(LF_CALCIUM / image->ceiling) ? lf_min(e->surround, 1 - LF_FILLED) : e->surround);
 }
 
 /* The mean of the chain's contrasts or scatters round one of its links, over a Gaussian of this width. */

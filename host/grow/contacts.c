@@ -108,15 +108,9 @@ static double clearance(const junction *j, lf_bead bead)
     return least;
 }
 
-typedef struct {
-    lf_ints steps;  /* links to cut */
-    lf_path trails; /* along the neighbours found so far */
-} findings;
-
 /* Follows a ridge to well past the furcation. It is a neighbour's if it lasts most of the way, and comes by the parent
  * without entering it. `nearest` receives it as it was beside the furcation, and is `lost` if it is no neighbour's. */
-static lf_status follow_back(const lf_route *r, const junction *j, lf_ridge ridge, lf_ridge *nearest, lf_path *trail,
-                             lf_error *err)
+static lf_status follow_back(const lf_route *r, const junction *j, lf_ridge ridge, lf_ridge *nearest, lf_error *err)
 {
     double length = lf_distance(ridge.bead.at, j->fork.at) + 4 * (j->fork.radius + ridge.bead.radius) + 6,
            least = INFINITY;
@@ -127,7 +121,6 @@ static lf_status follow_back(const lf_route *r, const junction *j, lf_ridge ridg
     for (; s < steps && !ridge.lost && !entered; s++) {
         lf_vec last = ridge.bead.at;
         LF_TRY(lf_ridge_advance(r->tracer, &ridge, err));
-        LF_TRY(OR_NO_MEMORY(LF_PUSH(*trail, ridge.bead)));
         least = lf_min(least, clearance(j, ridge.bead));
         entered = least < INSIDE || clearance(j, (lf_bead){ridge.bead.at, 0}) < 1;
         lf_vec near = lf_between(last, ridge.bead.at, lf_nearest_on_segment(j->fork.at, last, ridge.bead.at));
@@ -163,32 +156,8 @@ static bool are_joined(const lf_image *image, const junction *j, lf_ridge other)
     return link > 0.6 * level && lf_max(before, after) + doubt < 0.85 * link;
 }
 
-/* A long contact may be crossed twice, and the ridge lost from one side only. Then the side arm lies on a neighbour's
- * trail, which comes by the furcation and goes on. */
-static bool is_on_trail(const junction *j, lf_bead side, const lf_path *trails)
-{
-    for (int b = 0; b < trails->count; b++) {
-        if (lf_distance(trails->at[b].at, side.at) > 0.7 * side.radius)
-            continue;
-        for (int way = -1; way <= 1; way += 2) {
-            int at = b, beyond = 0;
-            double least = INFINITY;
-            for (; beyond < 4 && at + way >= 0 && at + way < trails->count &&
-                   lf_distance(trails->at[at].at, trails->at[at + way].at) < side.radius + 5;
-                 at += way) {
-                double distance = lf_distance(trails->at[at].at, j->fork.at);
-                beyond = distance < least ? 0 : beyond + 1;
-                least = lf_min(least, distance);
-            }
-            if (beyond == 4 && least > j->fork.radius && least < lf_distance(side.at, j->fork.at) - 1)
-                return true;
-        }
-    }
-    return false;
-}
-
 /* Lists the first links of the side arm if they are a step across to a neighbour. */
-static lf_status judge(const lf_route *r, const junction *j, findings *found, lf_error *err)
+static lf_status judge(const lf_route *r, const junction *j, lf_ints *steps, lf_error *err)
 {
     const arm *side = &j->side;
     int mouth = 0;
@@ -200,44 +169,38 @@ static lf_status judge(const lf_route *r, const junction *j, findings *found, lf
     lf_ridge back = {.bead = {side->at[near].at, side->at[far].radius},
                      .heading = lf_unit(lf_sub(side->at[near].at, side->at[far].at))},
              other;
-    int known = found->trails.count;
-    LF_TRY(follow_back(r, j, back, &other, &found->trails, err));
-    bool step = !other.lost && !are_joined(r->image, j, other);
-    if (!step) {
-        found->trails.count = known;
-        step = other.lost && is_on_trail(j, back.bead, &found->trails);
-    }
+    LF_TRY(follow_back(r, j, back, &other, err));
+    const bool step = !other.lost && !are_joined(r->image, j, other);
     for (int b = 0; step && b < lf_imin(mouth + 1, side->own); b++)
-        LF_TRY(OR_NO_MEMORY(LF_PUSH(found->steps, side->links[b])));
+        LF_TRY(OR_NO_MEMORY(LF_PUSH(*steps, side->links[b])));
     return LF_OK;
 }
 
-static lf_status find_steps(const lf_route *r, findings *found, lf_error *err)
+static lf_status find_steps(const lf_route *r, lf_ints *steps, lf_error *err)
 {
     const lf_graph *graph = r->graph;
     junction j;
     for (int n = 0; n < graph->nodes.count; n++)
         for (int k = 0; lf_degree(graph, n) > 2 && k < lf_degree(graph, n); k++)
             if (lf_is_grown(graph, lf_incident(graph, n, k)) && survey(graph, n, k, &j))
-                LF_TRY(judge(r, &j, found, err));
+                LF_TRY(judge(r, &j, steps, err));
     return LF_OK;
 }
 
 /* One step can hide another close by, so this goes on until none is found. */
 lf_status lf_part_neighbours(const lf_route *r, lf_error *err)
 {
-    findings found = {0};
+    lf_ints steps = {0};
     lf_status status;
     do {
-        found.steps.count = 0;
-        status = find_steps(r, &found, err);
-        LF_EACH (const int, link, found.steps)
+        steps.count = 0;
+        status = find_steps(r, &steps, err);
+        LF_EACH (const int, link, steps)
             if (r->graph->links.at[*link].from >= 0 && lf_is_grown(r->graph, *link))
                 lf_prune_link(r->graph, *link);
         if (status == LF_OK)
             status = OR_NO_MEMORY(lf_graph_tidy(r->graph) && lf_prune_loose(r->graph));
-    } while (status == LF_OK && found.steps.count);
-    free(found.steps.at);
-    free(found.trails.at);
+    } while (status == LF_OK && steps.count);
+    free(steps.at);
     return status;
 }

@@ -25,7 +25,7 @@
 
 #define LF_LUMEN_DRIFT 0.12         /* of its unevenness, for each root of a voxel of length, where it is resolved */
 #define LF_BRIGHTEST_BACKGROUND 0.7 /* of the lumen; a tube with brighter surroundings lies within a wider one */
-#define LF_DEPTH 1.1                /* the weight in the tracing of lying deep in a wide lumen */
+#define LF_DEPTH 1.0                /* the weight in the tracing of lying deep in a wide lumen */
 
 /* What is brighter than this is not the contrast agent. */
 static inline double lf_ceiling(double unevenness)
