@@ -68,12 +68,12 @@ LF_INLINE int lf_inside(int index, int size)
 #define LF_PLAIN_VESSEL 0.5f /* the middleness above which one axis is about as good as another */
 #define LF_FULL_SHARE 0.8f   /* of the blurred image, above which a voxel lies deep in a lumen */
 
-/* How much of a voxel is lumen. As in the 2009 paper, what is far brighter is folded back to nothing. */
+/* How much of a voxel is lumen. As in the 2009 paper, what is far brighter is folded back, but never
+ * to nothing: a lumen in a ring of calcium is bloomed, and is still the least bright place there. */
 LF_INLINE float lf_lumen_share(float grey, LF_GLOBAL const lf_scale_plan *plan)
 {
-    float folded = 1 + 1.5f * (plan->ceiling - grey), share = LF_LESSER(grey, folded);
-    share = LF_LESSER(share, 1);
-    return LF_GREATER(share, 0);
+    float excess = grey > plan->ceiling ? plan->ceiling / grey : 1, share = LF_LESSER(grey, 1);
+    return LF_GREATER(share, 0) * excess * excess;
 }
 
 /* What the scales seen so far, finest first, say about a voxel. It starts as zeros. */

@@ -16,8 +16,8 @@ static double contrast_of(const lf_image *image, const lf_evidence *e)
 {
     if (lf_is_only_tissue(image, e))
         return 0;
-    return e->core -
-           (e->core > LF_FILLED * lf_square(LF_CALCIUM / image->ceiling) ? lf_min(e->surround, 1 - LF_FILLED) : e->surround);
+    return e->core - (e->core > LF_FILLED * lf_square(LF_CALCIUM / image->ceiling) ? lf_min(e->surround, 1 - LF_FILLED)
+                                                                                   : e->surround);
 }
 
 /* The mean of the chain's contrasts or scatters round one of its links, over a Gaussian of this width. */

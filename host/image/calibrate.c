@@ -253,8 +253,9 @@ static int take_samples(const lf_image *image, const lf_graph *graph, sample sam
     return count;
 }
 
-/* Whether more than a speck of the box round the samples outshines their lumen, or is air, which only CT shows. */
-static bool finds_bone(const lf_image *image, const sample *samples, int count)
+/* Whether more than a speck of the box round the samples is air, which only CT shows, or outshines their lumen. That
+ * counts only if the lumen is `plain` to see, or it may be the trunk of a dim twig. */
+static bool finds_bone(const lf_image *image, const sample *samples, int count, bool plain)
 {
     enum { ACROSS = 16, MARGIN = 20 };
     lf_vec low = samples->at, high = low;
@@ -270,8 +271,7 @@ static bool finds_bone(const lf_image *image, const sample *samples, int count)
         for (int k = 0, rest = i; k < 3; k++, rest /= ACROSS)
             at.v[k] = lf_mix(low.v[k], high.v[k], (rest % ACROSS + 0.5) / ACROSS);
         const double grey = lf_image_at(image, at);
-        bright +=
-            grey > LF_FIRST_CEILING + 2 * image->noise ||
+        bright += (plain && grey > LF_FIRST_CEILING + 2 * image->noise) ||
             (grey < -1 - 2 * image->noise && lf_image_grey(image, grey) < LF_LUNG && lf_image_grey(image, 1) < -LF_AIR);
     }
     return bright > LF_BONY * ACROSS * ACROSS * ACROSS;
@@ -308,7 +308,10 @@ bool lf_image_learn(lf_image *image, const lf_graph *graph)
     image->unevenness = (lumen - dim) / (lumen - background);
     image->ceiling = lf_ceiling(image->unevenness);
     image->scatter = scatter / lf_square(lumen - background);
-    image->bony = samples[wide / 4].evidence.width > LF_RESOLVED_WIDTH && finds_bone(image, samples, count);
+    const double width = samples[wide / 2].evidence.width;
+    image->bony = finds_bone(image, samples, count, width > LF_PLAIN_WIDTH);
+    if (!image->bony && width < LF_RESOLVED_WIDTH) /* blur has dimmed all of it, and its trunk may be far brighter */
+        image->ceiling = lf_max(image->ceiling, LF_FIRST_CEILING * LF_PLAIN_WIDTH / width);
     image->learnt = true;
     return true;
 }

@@ -63,10 +63,11 @@ static inline double lf_ceiling(double unevenness)
 /* ---- Standard errors, in blurs. With these, about 95 % of true radii lie within two. ---- */
 
 #define LF_LEAST_BLUR 0.6        /* voxels; a sharper image is aliased, and tells no more */
-#define LF_ERROR_OF_NOISE 1.2    /* for a misfit of 1, in a vessel as wide as the blur */
+#define LF_ERROR_OF_NOISE 1.1    /* for a misfit of 1, in a vessel as wide as the blur */
 #define LF_ERROR_OF_BLUR 0.05    /* from its not being Gaussian */
-#define LF_ERROR_OF_THIN 0.2     /* more of that, in a vessel that is not resolved */
+#define LF_ERROR_OF_THIN 0.16    /* more of that, in a vessel that is not resolved */
 #define LF_ERROR_OF_CALCIUM 0.25 /* where its bloom had to be taken off */
+#define LF_OUTLINE_DOUBT 1.5     /* times the noise; an outline that departs less from the circle is mostly noise */
 #define LF_ERROR_OF_SIGNAL 14.0  /* points, of a grade from the summed signal alone */
 
 /* ---- Findings, as shares of the healthy lumen ---- */
@@ -75,9 +76,10 @@ static inline double lf_ceiling(double unevenness)
 #define LF_LEAST_OSTIAL_GRADE 0.35 /* the same where a furcation leaves only one side to compare with */
 #define LF_LEAST_RECOVERY 0.18     /* against the narrower side, so that a taper is no stenosis */
 #define LF_SIGNIFICANT 3.0         /* standard errors, of the grade and of the narrowing of the image itself */
+#define LF_MOST_GRADE_ERROR 14.0 /* points; a grade that is less sure could be mild or severe */
 #define LF_WIDTH_DEVIATION 0.06    /* of the image's width along a healthy vessel, at least */
-#define LF_LEAST_REFERENCE 1.5 /* blurs of radius; the image of a thinner vessel can hardly get narrower */
-#define LF_MOST_SIGNAL 0.68        /* a stenosis of the least grade keeps 0.56 of it */
+#define LF_LEAST_REFERENCE 1.5     /* blurs of radius; the image of a thinner vessel can hardly get narrower */
+#define LF_MOST_SIGNAL 0.78        /* a stenosis of the least grade keeps 0.56 of it */
 #define LF_SUSPECT_SIGNAL 0.35     /* less than this is suspect even if the image is no narrower */
 #define LF_LIKE_WIDTH 0.55         /* two branches are one vessel if the thinner has this much of the other's radius, */
 #define LF_IN_LINE (-0.5)          /* and the cosine between them is less than this */

@@ -17,7 +17,7 @@ bool lf_course_outline(const lf_optics *optics, lf_course *course);
 /* Its radii and its volume, from the sections. */
 void lf_course_measure_sizes(lf_course *course);
 
-/* `parent_width` is that of the widest vessel where the course starts. */
+/* `parent_width` is that of the vessel that the course leaves as a side branch, or 0. */
 bool lf_course_find_narrowings(const lf_optics *optics, double parent_width, lf_course *course);
 
 /* Gives a course a narrowing of another, if its narrowest place lies on this one and in none that this has already.

@@ -118,7 +118,7 @@ bool lf_span_lumen(lf_plane *p)
     const lf_flat axes = lf_contour_axes(&p->shape), was = lf_contour_axes(&first);
     const double least = lf_plane_half_widths(p).u;
     whole = whole && deepest_notch(corners, rays) < 0.03 * least + 4 * p->optics->noise &&
-            (axes.v > (least < LF_RESOLVED ? 1.4 : 1.8) * axes.u || axes.u > 1.3 * was.v);
+            (axes.v > (least < LF_RESOLVED ? 1.4 : 1.8) * axes.u || (least > 3 * LF_RESOLVED && axes.u > 1.3 * was.v));
     p->shape = whole ? p->shape : first;
     p->expected = whole ? p->shape : p->expected;
     lf_plane_place_wall(p);

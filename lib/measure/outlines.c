@@ -32,7 +32,8 @@ static double likeness(const outlining *o, int a, int b)
 }
 
 /* Shapes are relative to the network's circles, so pooling keeps the detail that those have. A wide skirt pools more
- * where the vessel is even. Elsewhere it is faint: it carries the shape across stations where the wall is hidden. */
+ * where the vessel is even. Elsewhere it is faint: it carries the shape across stations where the wall is hidden.
+ * The result is drawn toward the circle as far as noise could explain it. */
 static lf_contour pool(const outlining *o, int station)
 {
     const int count = (int)o->course->station_count;
@@ -50,18 +51,22 @@ static lf_contour pool(const outlining *o, int station)
             sum.term[t] += weight * o->fitted[s].shape.term[t];
         total += weight;
     }
+    double departure = 0;
     for (int t = 0; t < LF_CONTOUR_TERMS; t++)
-        sum.term[t] /= total;
+        departure += lf_square(sum.term[t] / total);
+    const double doubt = LF_OUTLINE_DOUBT * o->optics->noise * sqrt(o->optics->variance) / radius;
+    for (int t = 0; t < LF_CONTOUR_TERMS; t++)
+        sum.term[t] *= departure / (departure + doubt * doubt + 1e-12) / total;
     return sum;
 }
 
-/* The less of the wall is seen, the less sure it is. */
+/* The less of the wall is seen, the less sure it is. Pooling with its neighbours takes off some of the misfit. */
 static double diameter_error(const lf_optics *optics, const lf_station *station, const lf_fitted *fitted)
 {
     const double blur = lf_blur_across(optics, station), radius = station->section.diameter / 2;
     const double misfit =
         (fitted->misfit > optics->noise ? fitted->misfit : optics->noise) / sqrt(lf_max(fitted->seen, 0.1));
-    return 2 * hypot(lf_radius_error(radius, blur, misfit, optics->unevenness),
+    return 2 * hypot(lf_radius_error(radius, blur, 0.7 * misfit, optics->unevenness),
                      fitted->by_calcium * LF_ERROR_OF_CALCIUM * blur);
 }
 

@@ -33,8 +33,10 @@ static profile profile_at(const lf_optics *optics, const lf_station *station, do
     for (int ring = 0; ring < RINGS; ring++) {
         rings[ring] -= background;
         half = lf_max(half, rings[ring] / 2);
-        found.signal += ring * rings[ring] * step * step;
     }
+    /* The far rings are wide, and would add mostly the error of the background. */
+    for (int ring = 0; ring < RINGS && (ring < RINGS / 4 || rings[ring] > 0); ring++)
+        found.signal += ring * lf_max(rings[ring] - half / 8, 0) * step * step;
     for (int ring = 1; ring < RINGS; ring++)
         if (rings[ring - 1] > half && rings[ring] <= half)
             found.width = step * (ring - (half - rings[ring]) / (rings[ring - 1] - rings[ring]));

@@ -4,16 +4,17 @@
 #include "lib/measure/constants.h"
 #include "lib/measure/course.h"
 
-static bool analyse(const lf_map *map, const lf_optics *optics, lf_course *course)
+static bool analyse(const lf_map *map, const lf_optics *optics, const lf_ints *way, lf_course *course)
 {
+    const bool side_branch = lf_leg_through(map, way->at[0] ^ 1) < 0;
     lf_course_measure_sizes(course);
-    return lf_course_find_narrowings(optics, 2 * map->network->vertices[course->from].radius, course);
+    return lf_course_find_narrowings(optics, side_branch ? 2 * map->network->vertices[course->from].radius : 0, course);
 }
 
 static bool follow(const lf_map *map, const lf_optics *optics, const lf_ints *way, lf_course *course)
 {
     return lf_course_sample(map, way, optics->volume ? lf_finest_spacing(optics->volume) : 0, course) &&
-           lf_course_outline(optics, course) && analyse(map, optics, course);
+           lf_course_outline(optics, course) && analyse(map, optics, way, course);
 }
 
 static void clear_course(lf_course *course)
@@ -56,7 +57,7 @@ static bool follow_vessel(const lf_map *map, const lf_optics *optics, const lf_i
     if (map->branch[way->at[0] / 2] == map->branch[way->at[way->count - 1] / 2])
         return true;
     return lf_course_sample(map, way, optics->volume ? lf_finest_spacing(optics->volume) : 0, out) &&
-           (!dips_at_a_furcation(out) || (lf_course_outline(optics, out) && analyse(map, optics, out)));
+           (!dips_at_a_furcation(out) || (lf_course_outline(optics, out) && analyse(map, optics, way, out)));
 }
 
 /* A vessel is wider on one side of a furcation anyway, so it must be well narrowed against the other. */

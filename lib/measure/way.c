@@ -79,8 +79,8 @@ static double radius_along(const lf_map *map, int leg, lf_vec *heading)
     return sum / count;
 }
 
-/* The leg by which a vessel goes on after this one, or -1. Of the pairs at a furcation, the widest is the vessel. */
-static int leg_through(const lf_map *map, int leg)
+/* Of the pairs at a furcation, the widest is the vessel. */
+int lf_leg_through(const lf_map *map, int leg)
 {
     int best[2] = {lf_leg_onward(map, leg), leg ^ 1};
     double widest = 0;
@@ -104,11 +104,11 @@ bool lf_way_of_vessel(const lf_map *map, const lf_branch *branch, lf_ints *way)
 {
     const int own = 2 * (int)branch->first_edge;
     int first = own;
-    for (int back = leg_through(map, first ^ 1); back >= 0; back = leg_through(map, first ^ 1))
+    for (int back = lf_leg_through(map, first ^ 1); back >= 0; back = lf_leg_through(map, first ^ 1))
         if ((first = back ^ 1) == own)
             break;
     way->count = 0;
-    for (int leg = first; leg >= 0 && (leg != first || !way->count); leg = leg_through(map, leg))
+    for (int leg = first; leg >= 0 && (leg != first || !way->count); leg = lf_leg_through(map, leg))
         if (!LF_PUSH(*way, leg))
             return false;
     return true;
