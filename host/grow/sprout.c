@@ -77,7 +77,9 @@ static int find_tip(const lf_flood *flood, int end)
     for (int v = end; !visits[v].covered && visits[v].parent >= 0; v = visits[v].parent) {
         double step = visits[v].length - visits[visits[v].parent].length;
         const lf_look *look = &flood->looks.at[visits[v].look];
-        balance += look->vessel ? step : look->bone && widths < LF_PLAIN_WIDTH * length ? -BONE * step : -NO_VESSEL * step;
+        balance += look->vessel                                     ? step
+                   : look->bone && widths < LF_PLAIN_WIDTH * length ? -BONE * step
+                                                                    : -NO_VESSEL * step;
         length += look->vessel ? step : 0;
         widths += look->vessel ? step * visits[v].radius : 0;
         if (balance <= 0) {

@@ -271,7 +271,8 @@ static bool finds_bone(const lf_image *image, const sample *samples, int count, 
         for (int k = 0, rest = i; k < 3; k++, rest /= ACROSS)
             at.v[k] = lf_mix(low.v[k], high.v[k], (rest % ACROSS + 0.5) / ACROSS);
         const double grey = lf_image_at(image, at);
-        bright += (plain && grey > LF_FIRST_CEILING + 2 * image->noise) ||
+        bright +=
+            (plain && grey > LF_FIRST_CEILING + 2 * image->noise) ||
             (grey < -1 - 2 * image->noise && lf_image_grey(image, grey) < LF_LUNG && lf_image_grey(image, 1) < -LF_AIR);
     }
     return bright > LF_BONY * ACROSS * ACROSS * ACROSS;

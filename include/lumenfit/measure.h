@@ -67,10 +67,10 @@ typedef struct {
 typedef struct {
     uint32_t from, to; /* vertex indices */
     double length, distance;
-    double tortuosity;         /* length / distance - 1 */
-    double curvature, torsion; /* means of their absolute values, per millimetre */
-    double mean_radius, least_radius, greatest_radius, volume;
-    lf_station *stations; /* at least two */
+    double tortuosity;                                         /* length / distance - 1 */
+    double curvature, torsion;                                 /* means of their absolute values, per millimetre */
+    double mean_radius, least_radius, greatest_radius, volume; /* of the stations that are not `in_parent` */
+    lf_station *stations;                                      /* at least two */
     size_t station_count;
     lf_narrowing *narrowings; /* in order along the course */
     size_t narrowing_count;

@@ -76,7 +76,6 @@ static inline double lf_ceiling(double unevenness)
 #define LF_LEAST_OSTIAL_GRADE 0.35 /* the same where a furcation leaves only one side to compare with */
 #define LF_LEAST_RECOVERY 0.18     /* against the narrower side, so that a taper is no stenosis */
 #define LF_SIGNIFICANT 3.0         /* standard errors, of the grade and of the narrowing of the image itself */
-#define LF_MOST_GRADE_ERROR 14.0 /* points; a grade that is less sure could be mild or severe */
 #define LF_WIDTH_DEVIATION 0.06    /* of the image's width along a healthy vessel, at least */
 #define LF_LEAST_REFERENCE 1.5     /* blurs of radius; the image of a thinner vessel can hardly get narrower */
 #define LF_MOST_SIGNAL 0.78        /* a stenosis of the least grade keeps 0.56 of it */

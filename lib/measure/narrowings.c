@@ -11,7 +11,7 @@ typedef struct {
     bool *taken; /* stations that a narrowing found earlier covers */
     double *scratch;
     const lf_optics *optics;
-    double parent_width; 
+    double parent_width;
 } search;
 
 /* The healthy lumen on one side of a minimum. */
@@ -140,7 +140,7 @@ static double grade_error(const search *s, const lf_narrowing *n, const side sid
 
 static bool is_significant(const lf_narrowing *n)
 {
-    return 100 * (1 - n->least_width / n->reference_width) > LF_SIGNIFICANT * n->error && n->error < LF_MOST_GRADE_ERROR;
+    return 100 * (1 - n->least_width / n->reference_width) > LF_SIGNIFICANT * n->error;
 }
 
 static bool is_by_calcium(const search *s, int station)

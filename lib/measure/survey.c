@@ -65,7 +65,8 @@ static bool spans_a_furcation(const lf_course *vessel, const lf_narrowing *n)
 {
     const lf_station *before = &vessel->stations[n->reference_before], *after = &vessel->stations[n->reference_after];
     return n->finding != LF_GAP && before->branch != after->branch &&
-           n->least_width < (1 - LF_LEAST_OSTIAL_GRADE) * lf_min(before->section.least_width, after->section.least_width);
+           n->least_width <
+               (1 - LF_LEAST_OSTIAL_GRADE) * lf_min(before->section.least_width, after->section.least_width);
 }
 
 static bool take_spanning(lf_course *course, const lf_course *vessel)

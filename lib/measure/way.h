@@ -40,7 +40,8 @@ double lf_leg_end_radius(const lf_map *map, int leg);
 
 bool lf_way_of_branch(const lf_branch *branch, lf_ints *way);
 
-/* The leg by which the vessel goes on, or -1. It goes through a furcation where two branches of like width are in line. */
+/* The leg by which the vessel goes on, or -1. It goes through a furcation where two branches of like width are in line.
+ */
 int lf_leg_through(const lf_map *map, int leg);
 
 /* The whole vessel that a branch is part of. */

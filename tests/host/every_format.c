@@ -170,8 +170,8 @@ static void every_format_gives_one_network(void)
         points = read_list(v % LF_COUNT(lists), volume);
         lf_extractor *other = extract(volume, points, NULL);
         lf_score score = score_of(other, lf_extractor_get_network(first));
-        /* NIfTI rounds its matrix to floats, which may settle a tie in the tracing the other way. */
-        AT_MOST(score.centre_mean + score.radius_mean + score.topology, v < 4 ? 0.01 : 1e-4);
+        /* Files round the matrix and the points, NIfTI most, which may settle a tie in the tracing the other way. */
+        AT_MOST(score.centre_mean + score.radius_mean + score.topology, v < 4 ? 0.01 : 0.005);
         lf_extractor_free(other);
         lf_network_free(points);
         lf_volume_free(volume);

@@ -50,7 +50,7 @@ static void a_narrowing_below_the_resolution_is_indeterminate(void)
     close_studio(&s);
 }
 
-static void a_slight_narrowing_in_the_bloom_of_calcium_is_indeterminate(void)
+static void a_narrowing_in_the_bloom_of_calcium_is_indeterminate(void)
 {
     studio s = open_studio((setting){.size = {18, 18, 50}, .voxel = {0.6}});
     rod(&s, XYZ(0, 0, -2), XYZ(0, 0, 2), 2.8, 1300);
@@ -128,7 +128,8 @@ static void the_carotid_grade_and_the_survey_agree(void)
         const lf_vec fork = XYZ(0, 0, -16), internal = XYZ(0.2, 0, 1), external = XYZ(-0.45, 0, 1);
         rod(&s, XYZ(0, 0, -45), fork, 3.2, LUMEN);
         rod(&s, fork, lf_step(fork, external, 40), 1.8, LUMEN);
-        narrow(&s, rod(&s, fork, lf_step(fork, internal, 60), 2.5, LUMEN), lf_step(fork, internal, 8), 0.15 + 0.1 * step, 1, 4);
+        narrow(&s, rod(&s, fork, lf_step(fork, internal, 60), 2.5, LUMEN), lf_step(fork, internal, 8),
+               0.15 + 0.1 * step, 1, 4);
         scan_soft(&s, 0.35, 12);
         const lf_network *network = FIT(&s, XYZ(0, 0, -35), lf_step(fork, internal, 50), lf_step(fork, external, 25));
         lf_course *graded;
@@ -175,9 +176,11 @@ static void most_true_radii_lie_within_two_standard_errors(void)
             const lf_network *network = FIT(&s, XYZ(0, 0, -21), XYZ(0, 0, 21));
             const lf_course *course = survey_of(&s)->courses;
             for (const lf_vertex *v = network->vertices; v < network->vertices + network->vertex_count; v++)
-                note(&vertices, v->radius - radius * share_at(v->position[2], grade, flank), network->radius_errors[v - network->vertices]);
+                note(&vertices, v->radius - radius * share_at(v->position[2], grade, flank),
+                     network->radius_errors[v - network->vertices]);
             for (const lf_station *at = course->stations; at < course->stations + course->station_count; at++)
-                note(&sections, at->section.diameter - 2 * radius * share_at(at->position[2], grade, flank), at->section.error);
+                note(&sections, at->section.diameter - 2 * radius * share_at(at->position[2], grade, flank),
+                     at->section.error);
             if (course->narrowing_count && course->narrowings->finding == LF_STENOSIS)
                 note(&grades, course->narrowings->by_diameter - 100 * grade, course->narrowings->error);
             AT_MOST(network->radius_errors[0], 0.15);
@@ -193,7 +196,8 @@ static void standard_errors_are_saved_and_tabled(void)
 {
     lf_network *saved;
     RUNS("lumenfit phantom stenosis -o p && lumenfit extract p/volume.nii.gz p/points.json -o n.json -o n.stenoses.csv "
-         "-o n.sections.csv -o n.html", 0, "1 branch");
+         "-o n.sections.csv -o n.html",
+         0, "1 branch");
     MUST(lf_network_read("n.json", &saved, &err));
     for (size_t v = 0; v < saved->vertex_count; v++)
         CU_ASSERT(saved->radius_errors[v] > 0.005 && saved->radius_errors[v] < 0.3);
@@ -205,7 +209,7 @@ static void standard_errors_are_saved_and_tabled(void)
 }
 
 SUITE(findings, TEST(a_dim_stretch_is_no_stenosis), TEST(a_narrowing_below_the_resolution_is_indeterminate),
-      TEST(a_slight_narrowing_in_the_bloom_of_calcium_is_indeterminate), TEST(the_border_makes_no_stenosis),
+      TEST(a_narrowing_in_the_bloom_of_calcium_is_indeterminate), TEST(the_border_makes_no_stenosis),
       TEST(a_stenosis_is_found_once_across_a_side_branch), TEST(a_stenosis_is_found_at_the_origin_of_a_side_branch),
       TEST(a_stem_that_tapers_into_its_fork_has_no_stenosis), TEST(the_carotid_grade_and_the_survey_agree),
       TEST(most_true_radii_lie_within_two_standard_errors), TEST(standard_errors_are_saved_and_tabled));

@@ -1,4 +1,6 @@
-/* The image is learnt along the network, so the result does not depend on the click, and tells lumen from what is not. */
+/* The image is learnt along the network, so the result does not depend on the click, and tells lumen from what is not.
+ */
+#include "host/image/evidence.h"
 #include "tests/studio.h"
 
 #define ORIGIN XYZ(0, 0, 0)
@@ -49,7 +51,7 @@ static void a_streaked_lumen_is_one_vessel(void)
 {
     studio s = open_studio((setting){.size = {22, 22, 80}, .voxel = {0.5}, .background = 30, .lumen = 330});
     upright(&s, 0, 3, LUMEN);
-    rod(&s, XYZ(0, 0, -12), XYZ(0, 0, 12), 3.1, 250);
+    rod(&s, XYZ(0, 0, -12), XYZ(0, 0, 12), 3.1, 230);
     for (int side = -1; side <= 1; side += 2)
         rod(&s, XYZ(1.9 * side, 0, -15), XYZ(1.9 * side, 0, 15), 1.05, LUMEN);
     scan_soft(&s, 0.3, 6);
@@ -66,6 +68,69 @@ static void a_click_on_a_bright_streak_finds_the_background(void)
     const lf_network *network = grow_from(&s, ORIGIN);
     WITHIN_SHARE(radius_of_rank(network, 0.5), 4.5, 0.05);
     AT_MOST(fabs(network->imaging.background - 30), 10);
+    close_studio(&s);
+}
+
+static void clicks_in_dim_vessels_do_not_set_the_lumen(void)
+{
+    studio s = paint_fading_tree();
+    WITHIN_SHARE(FIT(&s, XYZ(-24, 0, -20), XYZ(0, 0, 3.3), XYZ(6, 0, 5.3))->imaging.lumen, 330, 0.08);
+    close_studio(&s);
+}
+
+static int sections_by_calcium(studio *s)
+{
+    int count = 0;
+    FIT(s, XYZ(0, 0, -26), XYZ(0, 0, 26));
+    for (size_t i = 0; i < survey_of(s)->courses->station_count; i++)
+        count += survey_of(s)->courses->stations[i].by_calcium;
+    return count;
+}
+
+static void a_bright_spot_is_calcium_only_in_an_even_lumen(void)
+{
+    for (int uneven = 0; uneven < 2; uneven++) {
+        studio s = open_studio((setting){.size = {16, 16, 60}, .voxel = {0.5}});
+        upright(&s, 0, 2.5, LUMEN);
+        ball(&s, XYZ(2, 0, -12), 1.5, 535);
+        dim(&s, XYZ(0, 0, 12), 14, uneven ? 0.45 : 0.09);
+        scan_soft(&s, 0.3, 6);
+        CU_ASSERT((sections_by_calcium(&s) == 0) == uneven);
+        close_studio(&s);
+    }
+}
+
+/* What lies beside a bend or a furcation changes along the vessel as texture would. */
+static void a_place_is_not_much_rougher_than_its_network(void)
+{
+    const lf_image image = {.noise = 0.02, .scatter = 0.001};
+    const double usual = lf_evidence_deviation(&image, image.scatter, 9);
+    AT_MOST(1.2 * usual, lf_evidence_deviation(&image, 2 * image.scatter, 9));
+    AT_MOST(lf_evidence_deviation(&image, 100 * image.scatter, 9), 2 * usual);
+}
+
+/* As the two anterior cerebral arteries are, by a communicating artery that is too short to see. */
+static void thin_vessels_that_meet_are_joined(void)
+{
+    for (int crossing = 0; crossing < 2; crossing++) {
+        studio s = open_studio((setting){.size = {36, 36, 36}, .voxel = {0.5}});
+        const double radius = crossing ? 0.75 : 0.95, gap = 2 * radius;
+        const lf_vec way = crossing ? XYZ(0, 1, 0) : XYZ(0, 0.3, 1);
+        upright(&s, 0, radius, LUMEN);
+        rod(&s, lf_step(XYZ(gap, 0, 0), way, -30), lf_step(XYZ(gap, 0, 0), way, 30), radius, LUMEN);
+        scan_soft(&s, 0.35, 12);
+        AT_MOST(62, network_length(grow_from(&s, XYZ(0, 0, -14))));
+        close_studio(&s);
+    }
+}
+
+static void a_dim_vein_is_left_where_there_is_no_bone(void)
+{
+    studio s = open_studio((setting){.size = {36, 16, 44}, .voxel = {0.5}});
+    bent(&s, CLICKS(XYZ(-4.5, 0, 0), XYZ(-9, 0, 10), XYZ(-14, 0, 28)), 3, 210);
+    upright(&s, 0, 2.2, LUMEN);
+    scan_soft(&s, 0.4, 10);
+    WITHIN_SHARE(network_length(grow_from(&s, XYZ(0, 0, -14))), 44, 0.1);
     close_studio(&s);
 }
 
@@ -142,6 +207,8 @@ static void a_route_stays_in_a_wide_vessel_among_bright_organs(void)
 
 SUITE(learning, TEST(every_click_grows_the_same_network), TEST(a_grown_network_has_its_inlet_at_the_widest_end),
       TEST(a_streaked_lumen_is_one_vessel), TEST(a_click_on_a_bright_streak_finds_the_background),
-      TEST(texture_is_no_vessel), TEST(growing_passes_a_plaque_and_leaves_the_vein),
-      TEST(an_aorta_among_organs_has_support), TEST(on_ct_a_thin_strut_and_a_vein_are_left),
-      TEST(a_route_stays_in_a_wide_vessel_among_bright_organs));
+      TEST(clicks_in_dim_vessels_do_not_set_the_lumen), TEST(a_bright_spot_is_calcium_only_in_an_even_lumen),
+      TEST(a_place_is_not_much_rougher_than_its_network), TEST(thin_vessels_that_meet_are_joined),
+      TEST(a_dim_vein_is_left_where_there_is_no_bone), TEST(texture_is_no_vessel),
+      TEST(growing_passes_a_plaque_and_leaves_the_vein), TEST(an_aorta_among_organs_has_support),
+      TEST(on_ct_a_thin_strut_and_a_vein_are_left), TEST(a_route_stays_in_a_wide_vessel_among_bright_organs));
