@@ -44,4 +44,6 @@ export function outlineOf({ centre, reach }: Station): [number, number][] {
 }
 
 export const gradeOf = ({ finding, byDiameter, error }: Narrowing): string =>
-  byDiameter === null ? finding : `${byDiameter.toFixed(0)} % stenosis${error === null ? "" : ` (± ${error.toFixed(0)})`}`;
+  byDiameter === null
+    ? finding
+    : `${byDiameter.toFixed(0)} % stenosis${error === null ? "" : ` (± ${error.toFixed(0)})`}`;
