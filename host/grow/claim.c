@@ -65,7 +65,8 @@ static int widest_way_on(const lf_graph *graph, int node, int came_by, const boo
     int best = -1;
     double widest = 0;
     for (int k = 0; k < lf_degree(graph, node); k++) {
-        double radii = 0, count = 0;
+        double radii = 0;
+        int count = 0;
         for (int at = node, link = lf_incident(graph, node, k); link != came_by && count < 12; count++) {
             at = lf_other_end(&graph->links.at[link], at);
             radii += graph->nodes.at[at].radius;

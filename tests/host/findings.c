@@ -83,7 +83,7 @@ static void a_stenosis_is_found_once_across_a_side_branch(void)
     rod(&s, XYZ(-7, 0, 0), XYZ(20, 0, 4), 0.55, LUMEN);
     scan_soft(&s, 0.33, 10);
     const lf_network *network = FIT(&s, XYZ(-7, 0, -21), XYZ(-7, 0, 21), XYZ(11, 0, 2.7));
-    double grade;
+    double grade = NAN;
     CU_ASSERT(network->branch_count == 3 && count_findings(&s, &grade) == 1);
     AT_MOST(fabs(grade - 55), 7);
     for (size_t b = 0; b < network->branch_count; b++) {

@@ -129,7 +129,8 @@ def branch_rows(scan: Scan, folder: Path) -> list[Row]:
         own = [narrowing for narrowing in narrowings if narrowing["branch"] == row["branch"]]
         worst = max(own, key=severity) if own else dict.fromkeys(GRADES, "")
         del row["network"]
-        row.update({"narrowings": str(sum(severity(narrowing) > 0 for narrowing in own))}, **{key: worst[key] for key in GRADES})
+        row["narrowings"] = str(sum(severity(narrowing) > 0 for narrowing in own))
+        row.update({key: worst[key] for key in GRADES})
         row.update({f"nascet_{key}": grade for key, grade in nascet.items()})
     return rows
 
