@@ -1,4 +1,5 @@
 /* A finding is a narrowing that the image shows, with a standard error. What the scan cannot tell is not graded. */
+#include "lib/measure/way.h"
 #include "lib/volume/volume.h"
 #include "tests/studio.h"
 
@@ -61,6 +62,93 @@ static void a_narrowing_in_the_bloom_of_calcium_is_indeterminate(void)
     CU_ASSERT(count_findings(&s, NULL) == 0);
     CU_ASSERT(count_of(&s, LF_CALCIFIED, &n) == 1);
     close_studio(&s);
+}
+
+static void a_slight_waist_is_no_stenosis(void)
+{
+    for (int mild = 0; mild < 2; mild++) {
+        studio s = open_studio((setting){.size = {18, 18, 60}, .voxel = {0.5}});
+        narrow(&s, upright(&s, 0, 4, LUMEN), ORIGIN, mild ? 0.29 : 0.23, 3, 5);
+        scan_soft(&s, 0.3, 5);
+        FIT(&s, XYZ(0, 0, -26), XYZ(0, 0, 26));
+        CU_ASSERT(count_findings(&s, NULL) == mild);
+        close_studio(&s);
+    }
+}
+
+/* Without the scan, only the radii can tell. */
+static void a_step_down_that_hardly_recovers_is_no_stenosis(void)
+{
+    studio s = open_studio((setting){.size = {18, 18, 90}, .voxel = {0.5}});
+    narrow(&s, upright(&s, 0, 2.2, LUMEN), XYZ(0, 0, 3), 0.12, 2, 4);
+    rod(&s, XYZ(0, 0, -55), XYZ(0, 0, -5), 4.5, LUMEN);
+    scan_soft(&s, 0.3, 5);
+    const lf_network *network = FIT(&s, XYZ(0, 0, -40), XYZ(0, 0, 40));
+    lf_course *course;
+    MUST(lf_course_of_branch(network, NULL, network->branches->id, &course, &err));
+    CU_ASSERT(course->narrowing_count == 0);
+    lf_course_free(course);
+    close_studio(&s);
+}
+
+static void sections_beside_calcium_are_less_sure(void)
+{
+    studio s = open_studio((setting){.size = {18, 18, 40}, .voxel = {0.5}});
+    ball(&s, XYZ(3, 0, 0), 1.6, 1000);
+    upright(&s, 0, 2.5, LUMEN);
+    scan_soft(&s, 0.5, 5);
+    FIT(&s, XYZ(0, 0, -16), XYZ(0, 0, 16));
+    const lf_course *course = survey_of(&s)->courses;
+    const lf_station *beside = &course->stations[course->station_count / 2];
+    CU_ASSERT(beside->by_calcium);
+    AT_MOST(3 * course->stations[course->station_count / 8].section.error, beside->section.error);
+    close_studio(&s);
+}
+
+static void a_vessel_hardly_wider_than_the_blur_is_not_graded(void)
+{
+    studio s = open_studio((setting){.size = {14, 14, 40}, .voxel = {0.5}});
+    upright(&s, 5, 2, LUMEN);
+    narrow(&s, upright(&s, -2, 0.85, LUMEN), XYZ(-2, 0, 0), 0.55, 2, 3);
+    rod(&s, XYZ(5, 0, -16), XYZ(-2, 0, -16), 0.9, LUMEN);
+    scan_soft(&s, 0.7, 20);
+    FIT(&s, XYZ(5, 0, 14), XYZ(-2, 0, 15));
+    CU_ASSERT(count_findings(&s, NULL) == 0);
+    close_studio(&s);
+}
+
+/* On time-of-flight MRA, fast flow is bright and slow flow at the wall is dim. */
+static void a_jet_in_an_even_vessel_is_no_stenosis(void)
+{
+    studio s = open_studio((setting){.size = {14, 14, 60}, .voxel = {0.5}});
+    upright(&s, 0, 2.5, LUMEN);
+    rod(&s, XYZ(0, 0, -3), XYZ(0, 0, 3), 2.6, 170);
+    rod(&s, XYZ(0, 0, -6), XYZ(0, 0, 6), 1.6, 510);
+    scan_soft(&s, 0.35, 6);
+    FIT(&s, XYZ(0, 0, -26), XYZ(0, 0, 26));
+    CU_ASSERT(count_findings(&s, NULL) == 0);
+    close_studio(&s);
+}
+
+static void the_arms_of_a_narrow_fork_are_not_one_vessel(void)
+{
+    for (int wide = 0; wide < 2; wide++) {
+        studio s = open_studio((setting){.size = {44, 14, 50}, .voxel = {0.5}});
+        const lf_vec left = wide ? XYZ(-18, 0, 3) : XYZ(-10, 0, 20), right = XYZ(-left.x, 0, left.z);
+        rod(&s, ORIGIN, XYZ(0, 0, -30), 0.8, LUMEN);
+        rod(&s, ORIGIN, lf_step(left, left, 1), 2, LUMEN);
+        rod(&s, ORIGIN, lf_step(right, right, 1), 2, LUMEN);
+        scan_soft(&s, 0.3, 5);
+        const lf_network *network = FIT(&s, XYZ(0, 0, -20), left, right);
+        lf_map map;
+        REQUIRE(lf_map_create(network, &map));
+        int through = 0;
+        for (int leg = 0; leg < 2 * (int)network->edge_count; leg++)
+            through += lf_map_degree(&map, lf_leg_end(&map, leg)) == 3 && lf_leg_through(&map, leg) >= 0;
+        CU_ASSERT(through == 2 * wide);
+        lf_map_free(&map);
+        close_studio(&s);
+    }
 }
 
 /* The vessel runs along the scan's face, and for a stretch half outside it. */
@@ -208,7 +296,10 @@ static void standard_errors_are_saved_and_tabled(void)
     lf_network_free(saved);
 }
 
-SUITE(findings, TEST(a_dim_stretch_is_no_stenosis), TEST(a_narrowing_below_the_resolution_is_indeterminate),
+SUITE(findings, TEST(a_vessel_hardly_wider_than_the_blur_is_not_graded), TEST(a_jet_in_an_even_vessel_is_no_stenosis),
+      TEST(the_arms_of_a_narrow_fork_are_not_one_vessel), TEST(a_slight_waist_is_no_stenosis),
+      TEST(a_step_down_that_hardly_recovers_is_no_stenosis), TEST(sections_beside_calcium_are_less_sure),
+      TEST(a_dim_stretch_is_no_stenosis), TEST(a_narrowing_below_the_resolution_is_indeterminate),
       TEST(a_narrowing_in_the_bloom_of_calcium_is_indeterminate), TEST(the_border_makes_no_stenosis),
       TEST(a_stenosis_is_found_once_across_a_side_branch), TEST(a_stenosis_is_found_at_the_origin_of_a_side_branch),
       TEST(a_stem_that_tapers_into_its_fork_has_no_stenosis), TEST(the_carotid_grade_and_the_survey_agree),
