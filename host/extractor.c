@@ -39,8 +39,6 @@ lf_status lf_extractor_create(const lf_volume *volume, lf_device *device, const 
 {
     LF_REQUIRE(err, volume, device, out);
     lf_options chosen = options ? *options : lf_options_defaults();
-    if (!volume || !device)
-        return LF_FAIL(err, LF_ERR_ARGUMENT, "an extractor needs a volume and a device");
     LF_TRY(check_options(&chosen, err));
     lf_extractor *x = calloc(1, sizeof *x);
     if (x)

@@ -319,9 +319,7 @@ lf_status lf_voxelise(const lf_network *network, const lf_survey *survey, const 
     if (status == LF_OK)
         status = fill(&m, backend, err);
     if (status == LF_OK)
-        status = lf_volume_wrap(&m.layout, m.voxels, out, err);
-    if (status == LF_OK)
-        (*out)->owned = m.voxels;
+        status = lf_volume_adopt(&m.layout, m.voxels, out, err);
     else
         free(m.voxels);
     lf_backend_free(backend);

@@ -88,8 +88,9 @@ static int follow_widest(const lf_graph *graph, int node, int k, bool *passed, d
     for (int link = lf_incident(graph, node, k); link >= 0; link = widest_way_on(graph, node, link, passed)) {
         passed[node] = true;
         node = lf_other_end(&graph->links.at[link], node);
-        length += lf_link_length(graph, &graph->links.at[link]);
-        volume += lf_link_length(graph, &graph->links.at[link]) * lf_square(graph->nodes.at[node].radius);
+        const double step = lf_link_length(graph, &graph->links.at[link]);
+        length += step;
+        volume += step * lf_square(graph->nodes.at[node].radius);
     }
     *width = volume / (length + 1e-9);
     return lf_degree(graph, node) == 1 ? node : -1;

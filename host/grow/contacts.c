@@ -3,9 +3,9 @@
 #include "host/grow/grow.h"
 #include "host/grow/ridge.h"
 #include "host/trace/steps.h"
+#include "lib/measure/constants.h"
 
 #define MOST_BEADS 32
-#define THROUGH (-0.5) /* the cosine between two arms that make one vessel, at most */
 
 /* Clearances. They are low because the tracing overrates the radii of vessels that touch. */
 #define INSIDE 0.42
@@ -79,7 +79,7 @@ static void follow_arm(const lf_graph *graph, int node, int k, arm *a)
 static bool survey(const lf_graph *graph, int node, int k, junction *j)
 {
     int through[2] = {-1, -1};
-    double least = THROUGH;
+    double least = LF_IN_LINE;
     for (int a = 0; a < lf_degree(graph, node); a++)
         for (int b = 0; b < a && a != k; b++) {
             double cosine = b == k ? 1 : cosine_between(graph, node, a, b);

@@ -67,10 +67,5 @@ lf_status lf_course_straighten(const lf_course *course, const lf_volume *volume,
     if (!s.values)
         return LF_NO_MEMORY(err);
     lf_parallel((int)course->station_count, fill_slice, &s);
-    lf_status status = lf_volume_wrap(&layout, s.values, out, err);
-    if (status == LF_OK)
-        (*out)->owned = s.values;
-    else
-        free(s.values);
-    return status;
+    return lf_volume_adopt(&layout, s.values, out, err);
 }

@@ -145,11 +145,9 @@ lf_status lf_scene_render(lf_scene *scene, lf_volume **out, lf_error *err)
     if (drawn)
         draw(&c, scene);
     free(c.covered);
-    lf_status status = drawn && lf_scanner_acquire(scene, c.size, c.image, voxels)
-                           ? lf_volume_wrap(&layout, voxels, out, err)
-                           : LF_NO_MEMORY(err);
+    lf_status status = drawn && lf_scanner_acquire(scene, c.size, c.image, voxels) ? LF_OK : LF_NO_MEMORY(err);
     if (status == LF_OK)
-        (*out)->owned = voxels;
+        status = lf_volume_adopt(&layout, voxels, out, err);
     else
         free(voxels);
     free(c.image);

@@ -94,6 +94,16 @@ const char *lf_volume_get_warning(const lf_volume *volume)
     return volume ? volume->warning : "";
 }
 
+lf_status lf_volume_adopt(const lf_volume_layout *layout, void *voxels, lf_volume **out, lf_error *err)
+{
+    const lf_status status = lf_volume_wrap(layout, voxels, out, err);
+    if (status == LF_OK)
+        (*out)->owned = voxels;
+    else
+        free(voxels);
+    return status;
+}
+
 void lf_volume_free(lf_volume *volume)
 {
     if (!volume)

@@ -47,6 +47,9 @@ static inline double lf_finest_spacing(const lf_volume *volume)
 /* Checks the size and the orientation against what the library can work with. */
 lf_status lf_volume_check_layout(const lf_volume_layout *layout, lf_error *err);
 
+/* Like lf_volume_wrap(), but the voxels are freed with the volume, or at once if it cannot be made. */
+lf_status lf_volume_adopt(const lf_volume_layout *layout, void *voxels, lf_volume **out, lf_error *err);
+
 /* (stored - zero) * gain for `count` voxels from number `first`. A voxel that is not finite gives 0. */
 void lf_volume_convert(const lf_volume *volume, int64_t first, int count, double zero, double gain, float *out);
 

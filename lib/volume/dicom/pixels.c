@@ -129,9 +129,7 @@ lf_status lf_load_series(lf_study *study, const lf_series *series, int frame, lf
     loading job = {.study = study, .layout = series->layout};
     lf_status status = plan(&job, series, frame) ? lf_study_each(study, load_file, &job, err) : LF_NO_MEMORY(err);
     if (status == LF_OK)
-        status = lf_volume_wrap(&job.layout, job.voxels, out, err);
-    if (status == LF_OK)
-        (*out)->owned = job.voxels;
+        status = lf_volume_adopt(&job.layout, job.voxels, out, err);
     else
         free(job.voxels);
     free(job.starts.at);
